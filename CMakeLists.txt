@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.21)
+project(renderwire VERSION 0.1.0 DESCRIPTION "A networked render server" LANGUAGES C)
+
+option(RENDERWIRE_IMPORT "Read model and image files (needs assimp and stb)" ON)
+option(RENDERWIRE_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(RENDERWIRE_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/compiler.cmake)
+find_package(PkgConfig REQUIRED)
+
+add_subdirectory(base)
+add_subdirectory(protocol)
+add_subdirectory(client)
+add_subdirectory(renderer)
+add_subdirectory(server)
+add_subdirectory(examples)
+
+if(RENDERWIRE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

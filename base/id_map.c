@@ -1,0 +1,57 @@
+#include "base/id_map.h"
+
+#include <stdlib.h>
+
+enum { SMALLEST_CAPACITY = 16 };
+
+/* Where the key is, or else the free entry where it belongs. */
+static uint32_t position_of(const id_map *map, uint32_t key) {
+    uint32_t at = id_map_home(map, key);
+    while (map->entries[at].key && map->entries[at].key != key) at = (at + 1) & (map->capacity - 1);
+    return at;
+}
+
+bool id_map_reserve(id_map *map) {
+    if (map->count < map->capacity / 3 * 2) return true;
+    if (map->capacity > UINT32_MAX / 2) return false;
+
+    id_map grown = {.count = map->count};
+    grown.capacity = map->capacity ? map->capacity * 2 : SMALLEST_CAPACITY;
+    grown.entries = calloc(grown.capacity, sizeof *grown.entries);
+    if (!grown.entries) return false;
+    for (uint32_t i = 0; i < map->capacity; i++) {
+        id_map_entry entry = map->entries[i];
+        if (entry.key) grown.entries[position_of(&grown, entry.key)] = entry;
+    }
+    free(map->entries);
+    *map = grown;
+    return true;
+}
+
+bool id_map_set(id_map *map, uint32_t key, uint32_t value) {
+    if (!id_map_get(map, key)) {
+        if (!id_map_reserve(map)) return false;
+        map->count++;
+    }
+    map->entries[position_of(map, key)] = (id_map_entry){key, value};
+    return true;
+}
+
+void id_map_remove(id_map *map, uint32_t key) {
+    if (!id_map_get(map, key)) return;
+    uint32_t mask = map->capacity - 1, hole = position_of(map, key);
+    /* Later entries of the run move back into the hole, so lookups need no tombstones. */
+    for (uint32_t at = (hole + 1) & mask; map->entries[at].key; at = (at + 1) & mask) {
+        uint32_t displacement = (at - id_map_home(map, map->entries[at].key)) & mask;
+        if (displacement < ((at - hole) & mask)) continue;
+        map->entries[hole] = map->entries[at];
+        hole = at;
+    }
+    map->entries[hole] = (id_map_entry){0};
+    map->count--;
+}
+
+void id_map_deinit(id_map *map) {
+    free(map->entries);
+    *map = (id_map){0};
+}

@@ -1,0 +1,77 @@
+#include "protocol/address.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *after_prefix(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
+}
+
+static bool parse_unix(const char *path, wire_address *address, wire_error *error) {
+    if (!*path) return wire_fail(error, WIRE_BAD_ARGUMENT, "address unix:// needs a path");
+    if (strlen(path) >= sizeof address->path)
+        return wire_fail(error, WIRE_BAD_ARGUMENT,
+                         "a socket path may be %zu bytes long, and this one is %zu: %s",
+                         sizeof address->path - 1, strlen(path), path);
+    address->transport = WIRE_UNIX;
+    memcpy(address->path, path, strlen(path));
+    return true;
+}
+
+static bool parse_tcp(const char *host, wire_address *address, wire_error *error) {
+    const char *colon = strrchr(host, ':');
+    size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
+    unsigned long port = digits ? strtoul(colon + 1, NULL, 10) : 0;
+    if (!digits || colon[1 + digits] || port > UINT16_MAX)
+        return wire_fail(error, WIRE_BAD_ARGUMENT,
+                         "address tcp://%s needs a port from 0 to 65535, as in "
+                         "tcp://127.0.0.1:7420",
+                         host);
+
+    size_t length = (size_t)(colon - host),
+           bracket = length >= 2 && *host == '[' && colon[-1] == ']';
+    length -= 2 * bracket;
+    if (!length || length >= sizeof address->host)
+        return wire_fail(error, WIRE_BAD_ARGUMENT,
+                         "address tcp://%s needs a host, as in tcp://127.0.0.1:7420", host);
+    address->transport = WIRE_TCP;
+    address->port = (uint16_t)port;
+    memcpy(address->host, host + bracket, length);
+    return true;
+}
+
+/* Not loopback TCP, which every user of a shared machine can reach. */
+static bool default_address(wire_address *address, wire_error *error) {
+    const char *folder = getenv("XDG_RUNTIME_DIR");
+    char path[2 * sizeof address->path];
+    if (folder && *folder)
+        snprintf(path, sizeof path, "%s/renderwire.sock", folder);
+    else
+        snprintf(path, sizeof path, "/tmp/renderwire-%u.sock", (unsigned)getuid());
+    return parse_unix(path, address, error);
+}
+
+bool wire_parse_address(const char *text, wire_address *address, wire_error *error) {
+    *address = (wire_address){0};
+    if (!text || !*text) text = getenv("RENDERWIRE_ADDRESS");
+    if (!text || !*text) return default_address(address, error);
+
+    const char *host = after_prefix(text, "tcp://"), *path = after_prefix(text, "unix://");
+    if (host) return parse_tcp(host, address, error);
+    if (path) return parse_unix(path, address, error);
+    return wire_fail(error, WIRE_BAD_ARGUMENT,
+                     "address \"%s\" must be tcp://HOST:PORT or unix://PATH", text);
+}
+
+wire_address_text wire_format_address(const wire_address *address) {
+    wire_address_text out;
+    if (address->transport == WIRE_UNIX)
+        snprintf(out.text, sizeof out.text, "unix://%s", address->path);
+    else
+        snprintf(out.text, sizeof out.text,
+                 strchr(address->host, ':') ? "tcp://[%s]:%u" : "tcp://%s:%u", address->host,
+                 address->port);
+    return out;
+}

@@ -1,0 +1,23 @@
+/* The spelling of addresses, which the server and its clients share. */
+#pragma once
+
+#include "protocol/error.h"
+
+typedef enum { WIRE_TCP, WIRE_UNIX } wire_transport;
+
+typedef struct {
+    wire_transport transport;
+    char host[256]; /* TCP; an IPv6 address has no brackets here */
+    uint16_t port;
+    char path[108]; /* Unix; as long as sockaddr_un allows */
+} wire_address;
+
+typedef struct {
+    char text[280];
+} wire_address_text;
+
+/* Parses tcp://HOST:PORT or unix://PATH. NULL or "" stands for $RENDERWIRE_ADDRESS, and without
+ * that for this user's socket. */
+bool wire_parse_address(const char *text, wire_address *address, wire_error *error);
+
+wire_address_text wire_format_address(const wire_address *address);

@@ -1,0 +1,8 @@
+/* Checks on the numbers in a column, at the speed of memory. */
+#pragma once
+
+#include "protocol/error.h"
+
+/* Fails with `bad_argument`, naming the first bad row, unless every real is finite and at most
+ * WIRE_HUGE and every quaternion can be normalised. */
+bool wire_check_column(const wire_field *field, wire_rows rows, wire_error *error);

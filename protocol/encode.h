@@ -1,0 +1,48 @@
+/* Turns the table's structs into messages. Only fields that are `given` are written. */
+#pragma once
+
+#include "base/array.h"
+#include "protocol/error.h"
+
+#include <msgpack.h>
+
+/* Bytes that belong in the stream before `bytes.items[position]`, and have not been copied. */
+typedef struct {
+    size_t position;
+    wire_span bytes;
+} wire_loan;
+
+/* A stream of messages being written. A zeroed one is empty, and copies everything. */
+typedef struct {
+    ARRAY(uint8_t) bytes;
+    /* If not 0, a bin at least this long is borrowed: it must stay until the stream is sent. */
+    size_t borrow_from;
+    ARRAY(wire_loan) loans;
+    bool failed; /* memory ran out, and the stream is unusable until it is cleared */
+} wire_writer;
+
+/* Empties the stream, keeping its memory. */
+void wire_writer_clear(wire_writer *writer);
+void wire_writer_deinit(wire_writer *writer);
+
+/* The stream is these pieces in order, some of them empty. */
+size_t wire_writer_piece_count(const wire_writer *writer);
+wire_span wire_writer_piece(const wire_writer *writer, size_t index);
+size_t wire_writer_size(const wire_writer *writer);
+
+/* `args` and `result` point at the struct of the command's record. */
+void wire_write_notification(wire_writer *writer, wire_command_id command, const void *args);
+void wire_write_request(wire_writer *writer, uint32_t msgid, wire_command_id command,
+                        const void *args);
+/* A NULL `result` is sent as nil. */
+void wire_write_result(wire_writer *writer, uint32_t msgid, wire_command_id command,
+                       const void *result);
+void wire_write_error_response(wire_writer *writer, uint32_t msgid, const wire_error *error);
+void wire_write_error_notification(wire_writer *writer, const wire_error *error);
+
+/* Starts a successful response; the caller packs its one result. */
+msgpack_packer wire_begin_result(wire_writer *writer, uint32_t msgid);
+
+/* Packs the value in a slot of `field`'s type. */
+void wire_pack_value(msgpack_packer *packer, const wire_field *field, const wire_presence *slot);
+void wire_pack_string(msgpack_packer *packer, const char *text);

@@ -1,0 +1,46 @@
+#include "protocol/text.h"
+
+/* The length of the well-formed character at `at`, or 0. */
+static size_t character_length(const uint8_t *at, size_t left) {
+    static const uint32_t SMALLEST[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (*at < 0x80) return *at != 0;
+    size_t length = *at >= 0xF8 ? 0 : *at >= 0xF0 ? 4 : *at >= 0xE0 ? 3 : *at >= 0xC0 ? 2 : 0;
+    if (!length || length > left) return 0;
+
+    uint32_t code = *at & (0x7Fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xC0) != 0x80) return 0;
+        code = code << 6 | (at[i] & 0x3F);
+    }
+    bool surrogate = code >= 0xD800 && code < 0xE000;
+    return code >= SMALLEST[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+}
+
+bool wire_text_valid(wire_span text) {
+    for (size_t at = 0; at < text.size;) {
+        size_t length = character_length((const uint8_t *)text.data + at, text.size - at);
+        if (!length) return false;
+        at += length;
+    }
+    return true;
+}
+
+void wire_text_copy(char *out, size_t capacity, wire_span text) {
+    size_t at = 0;
+    while (at < text.size) {
+        const uint8_t *character = (const uint8_t *)text.data + at;
+        size_t length = character_length(character, text.size - at);
+        bool printable = length && *character >= ' ' && *character != 0x7F;
+        if (!printable) length = 1;
+        if (at + length >= capacity) break;
+        memcpy(out + at, printable ? (const void *)character : "?", length);
+        at += length;
+    }
+    out[at] = '\0';
+}
+
+wire_excerpt wire_excerpt_of(wire_span text) {
+    wire_excerpt excerpt;
+    wire_text_copy(excerpt.text, sizeof excerpt.text, text);
+    return excerpt;
+}
