@@ -1,0 +1,5 @@
+# The system's Python has the distribution's packages; another that is first on PATH may not.
+set(RENDERWIRE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, numpy and msgpack")
+
+add_test(NAME e2e COMMAND ${RENDERWIRE_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(e2e PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)

@@ -1,0 +1,49 @@
+"""Fixtures. Most tests share one server, and each has a world of its own in it."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("harness", "scenes")
+
+from harness import Server  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def server():
+    """The shared OpenGL server."""
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def null_server():
+    """A server of the test's own, which draws nothing."""
+    with Server("--renderer", "null") as running:
+        yield running
+
+
+@pytest.fixture
+def client(server):
+    """A client in a private world."""
+    with server.connect(private=True) as connected:
+        yield connected
+
+
+@pytest.fixture
+def join(server, request):
+    """`join(**hello)` connects another client to a world named after the test."""
+    with contextlib.ExitStack() as clients:
+        world = {"world": request.node.nodeid}
+        yield lambda **hello: clients.enter_context(server.connect(**world | hello))
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of real model and image files."""
+    folder = os.environ.get("RENDERWIRE_CORPUS")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("$RENDERWIRE_CORPUS names no folder of model and image files")
+    return Path(folder)
