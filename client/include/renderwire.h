@@ -1,0 +1,621 @@
+/* librenderwire: streams a scene to a renderwire server, and gets pictures back.
+ *
+ *     rw_client *client = rw_connect(NULL, &error);
+ *     rw_mesh ball = rw_mesh_create(client, &(rw_mesh_desc){.shape = RW_SHAPE_SPHERE});
+ *     rw_node_create(client, &(rw_node_desc){.mesh = ball, .color = rw_rgb(1, 0, 0)});
+ *     rw_commit(client);
+ *     if (rw_render(client, NULL, &picture) == RW_OK) ... picture->color ...
+ *     rw_disconnect(client, &error);
+ *
+ * Frames. Calls that change the scene wait for no answer, and show nothing until the next commit,
+ * which applies them together.
+ *
+ * Descriptors. Zero is the default for every member, and a NULL descriptor is all defaults. Start
+ * from a zeroed one: `reserved` must be zero, so that later releases can give it a meaning. A call
+ * has finished with its descriptor, and with all that it points to, when it returns.
+ *
+ * Errors. A call that fails returns a status or an id of 0, and `rw_last_error` says why. Most
+ * rules are the server's to check, after the call has returned: see `rw_take_errors`. Once the
+ * connection has failed, every call fails with that same error. The library never exits, prints or
+ * raises a signal.
+ *
+ * Threads. There is no global state. Use a client from one thread at a time.
+ *
+ * Space is right-handed, in metres, with Z up. Triangles face front counter-clockwise. */
+#ifndef RENDERWIRE_H
+#define RENDERWIRE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Values ---- */
+
+typedef struct rw_vec3 {
+    double x, y, z;
+} rw_vec3;
+
+/* A rotation, of any length but zero. When creating, all zeros stand for no rotation. */
+typedef struct rw_quat {
+    double x, y, z, w;
+} rw_quat;
+
+/* sRGB and alpha, in 0..1. Make one with `rw_rgb` or `rw_rgba`, and it means just what it says. A
+ * zeroed one is the default of its field. In braces, an alpha left at 0 is opaque: {1, 0, 0}. */
+typedef struct rw_color {
+    float r, g, b, a;
+    bool exact; /* zeros are values, not defaults */
+} rw_color;
+
+static inline rw_color rw_rgba(float r, float g, float b, float a) {
+    rw_color color = {r, g, b, a, true};
+    return color;
+}
+
+static inline rw_color rw_rgb(float r, float g, float b) {
+    return rw_rgba(r, g, b, 1);
+}
+
+typedef struct rw_bytes {
+    const void *data;
+    size_t size;
+} rw_bytes;
+
+static inline rw_bytes rw_bytes_view(const void *data, size_t size) {
+    rw_bytes bytes = {data, size};
+    return bytes;
+}
+
+/* All of an array whose size the compiler knows. */
+#define RW_BYTES(array) rw_bytes_view(array, sizeof(array))
+
+/* Objects. `id` is the number on the wire, in errors and in the label plane; 0 means none. The
+ * library counts ids up from 1 and never reuses one, so a stale id cannot name another object. */
+/* clang-format off */
+typedef struct rw_buffer { uint32_t id; } rw_buffer;
+typedef struct rw_mesh { uint32_t id; } rw_mesh;
+typedef struct rw_texture { uint32_t id; } rw_texture;
+typedef struct rw_skin { uint32_t id; } rw_skin;
+typedef struct rw_instances { uint32_t id; } rw_instances;
+typedef struct rw_node { uint32_t id; } rw_node;
+typedef struct rw_camera { uint32_t id; } rw_camera;
+/* clang-format on */
+
+/* ---- Errors ---- */
+
+typedef enum rw_status {
+    RW_OK,
+    /* The protocol's codes. */
+    RW_ERR_MALFORMED,
+    RW_ERR_UNKNOWN_COMMAND,
+    RW_ERR_BAD_ARGUMENT,
+    RW_ERR_UNKNOWN_ID,
+    RW_ERR_ID_IN_USE,
+    RW_ERR_OUT_OF_RANGE,
+    RW_ERR_LIMIT,
+    RW_ERR_DENIED,
+    RW_ERR_UNSUPPORTED,
+    RW_ERR_RENDERER,
+    /* The library's own. */
+    RW_ERR_CONNECTION = 100, /* it could not be made, or has broken */
+    RW_ERR_TIMEOUT,          /* a wait passed its deadline, which ends the connection */
+    RW_ERR_MEMORY,
+} rw_status;
+
+typedef struct rw_error {
+    rw_status code;
+    uint32_t id;       /* the object concerned, or 0 */
+    char command[64];  /* as on the wire, such as "node.create"; empty if there is none */
+    char message[440]; /* one line for a person: the field, the value and the rule */
+} rw_error;
+
+/* Refused commands, oldest first. Valid until errors are next taken from the client. */
+typedef struct rw_errors {
+    const rw_error *items;
+    size_t count;
+    size_t omitted; /* how many more there were; the library keeps 256 */
+} rw_errors;
+
+/* The code as the protocol spells it, such as "unknown_id". */
+const char *rw_status_name(rw_status status);
+
+/* ---- The connection ---- */
+
+typedef struct rw_client rw_client;
+
+typedef struct rw_client_desc {
+    /* tcp://HOST:PORT or unix://PATH. By default $RENDERWIRE_ADDRESS, else this user's socket. */
+    const char *address;
+    /* By default the program's name. The first commit replaces what departed clients of this name
+     * left in the world. "" is nameless, and replaces nothing. */
+    const char *name;
+    const char *world;  /* clients that name the same world are seen together; "default" */
+    const char *token;  /* a secret, for servers that ask for one */
+    bool transient;     /* remove this client's objects when it leaves */
+    bool private_world; /* use a fresh world, which ends with the connection */
+    double timeout;     /* the longest that a call may wait, in seconds; 60 */
+    uint64_t reserved[16];
+} rw_client_desc;
+
+typedef struct rw_limits {
+    uint64_t message_bytes; /* the longest command */
+    uint64_t frame_bytes;   /* the most between two commits */
+    uint64_t buffer_bytes;
+    uint64_t instances; /* in a set */
+    uint64_t segments;  /* in a shape */
+    uint64_t texture_side;
+    uint64_t image_side;
+    uint64_t image_pixels; /* each sample counted */
+    uint64_t samples;
+} rw_limits;
+
+typedef struct rw_server_info {
+    uint32_t version;     /* of the protocol */
+    const char *address;  /* as connected to */
+    const char *server;   /* its release */
+    const char *renderer; /* "gl", "null", ... */
+    const char *device;   /* as its driver names it */
+    rw_limits limits;
+} rw_server_info;
+
+typedef struct rw_traffic {
+    uint64_t bytes_sent, bytes_received;
+} rw_traffic;
+
+/* Connects and says hello. On failure it returns NULL and fills `error`, if that is not NULL. */
+rw_client *rw_connect(const rw_client_desc *desc, rw_error *error);
+
+/* Waits until the server has applied every commit, then frees the client and its pictures. Changes
+ * that were never committed are dropped. It returns the connection's failure, or else the oldest
+ * error not yet taken, and copies that to `error` if that is not NULL. `client` may be NULL. */
+rw_status rw_disconnect(rw_client *client, rw_error *error);
+
+/* These three point into the client, and last as long as it does. */
+const rw_server_info *rw_server(const rw_client *client);
+const rw_traffic *rw_client_traffic(const rw_client *client); /* what has crossed the socket */
+const rw_error *rw_last_error(const rw_client *client);       /* of the latest call that failed */
+
+/* Changes the longest that a call may wait, in seconds; 0 restores the default. */
+rw_status rw_set_timeout(rw_client *client, double seconds);
+
+/* Sends what is queued. Commits and renders do so themselves, as does any call once enough has
+ * gathered. Sending waits only while the server is too far behind to take more. */
+rw_status rw_flush(rw_client *client);
+
+/* Gets the server's command table, as one MessagePack value. Valid until this is next called. */
+rw_status rw_describe(rw_client *client, rw_bytes *table);
+
+/* ---- Frames ---- */
+
+typedef struct rw_commit_result {
+    uint64_t frame; /* the world's count of commits, from 1 */
+    rw_errors errors;
+    uint64_t reserved[4];
+} rw_commit_result;
+
+/* Sets this client's clock, in simulation seconds, from the next commit on. It may go back. */
+rw_status rw_set_time(rw_client *client, double seconds);
+
+/* Ends the frame and sends it, without waiting for an answer. */
+rw_status rw_commit(rw_client *client);
+
+/* Ends the frame, waits until it has been applied, and takes the errors: this frame's, and any that
+ * earlier frames left. Returns the oldest one's code. `result` may be NULL. */
+rw_status rw_commit_wait(rw_client *client, rw_commit_result *result);
+
+/* A refused command changes nothing, and the rest of its frame applies. Its error, whether the
+ * library or the server found it, is kept until this call, `rw_commit_wait` or `rw_disconnect`
+ * takes it. This call never waits: it takes what has arrived, and returns the oldest one's code.
+ * A picture arrives after the errors of all commits before it. `errors` may be NULL. */
+rw_status rw_take_errors(rw_client *client, rw_errors *errors);
+
+/* Frees an id of any kind. A resource lives on while something uses it; a node takes its subtree
+ * with it. Each kind has a typed form, such as `rw_mesh_destroy`. Destroying id 0 does nothing. */
+rw_status rw_destroy(rw_client *client, uint32_t id);
+
+/* ---- Buffers ---- */
+
+typedef enum rw_buffer_kind { RW_VERTEX_BUFFER, RW_INDEX_BUFFER } rw_buffer_kind;
+
+typedef struct rw_buffer_desc {
+    rw_buffer_kind kind;
+    rw_bytes data;
+    uint64_t size; /* in bytes, if more than `data` fills; the rest is zero */
+    bool dynamic;  /* a hint that it will change often; any buffer can be updated */
+    uint64_t reserved[4];
+} rw_buffer_desc;
+
+rw_buffer rw_buffer_create(rw_client *client, const rw_buffer_desc *desc);
+
+/* Rewrites the range that starts `offset` bytes in. */
+rw_status rw_buffer_update(rw_client *client, rw_buffer buffer, uint64_t offset, rw_bytes data);
+
+/* Replaces the whole buffer, its size included. */
+rw_status rw_buffer_replace(rw_client *client, rw_buffer buffer, rw_bytes data);
+
+rw_status rw_buffer_destroy(rw_client *client, rw_buffer buffer);
+
+/* ---- Meshes ---- */
+
+typedef enum rw_primitive {
+    RW_TRIANGLES,
+    RW_TRIANGLE_STRIP,
+    RW_TRIANGLE_FAN,
+    RW_LINES,
+    RW_LINE_STRIP,
+    RW_POINTS,
+} rw_primitive;
+
+/* Integers are normalised to 0..1 or -1..1. */
+typedef enum rw_vertex_format {
+    RW_FORMAT_DEFAULT, /* F32X3 for positions and normals, U8X4 for colours, F32X2 for uv */
+    RW_FORMAT_F32X3,
+    RW_FORMAT_F32X2,
+    RW_FORMAT_F32X4,
+    RW_FORMAT_F32,
+    RW_FORMAT_U8X4,
+    RW_FORMAT_U8X3,
+    RW_FORMAT_U8X2,
+    RW_FORMAT_BGRA8,
+    RW_FORMAT_I8X4,
+    RW_FORMAT_I8X3,
+    RW_FORMAT_U16X2,
+    RW_FORMAT_U16X3,
+    RW_FORMAT_U16X4,
+    RW_FORMAT_I16X2,
+    RW_FORMAT_I16X3,
+    RW_FORMAT_I16X4,
+} rw_vertex_format;
+
+typedef enum rw_index_format { RW_INDEX_U32, RW_INDEX_U16 } rw_index_format;
+
+/* Centred, with the axis along Z. */
+typedef enum rw_shape {
+    RW_SHAPE_NONE,
+    RW_SHAPE_BOX,
+    RW_SHAPE_SPHERE,
+    RW_SHAPE_CYLINDER,
+    RW_SHAPE_CONE,
+    RW_SHAPE_PYRAMID,
+    RW_SHAPE_CAPSULE,
+    RW_SHAPE_ARROW,
+    RW_SHAPE_PLANE,
+} rw_shape;
+
+/* Where one attribute of the vertices lies. Without a buffer, they lack it. */
+typedef struct rw_attribute {
+    rw_buffer buffer;
+    rw_vertex_format format;
+    uint64_t offset; /* of the first value, in bytes */
+    uint32_t stride; /* bytes from one value to the next; packed by default */
+} rw_attribute;
+
+enum { RW_MAX_UV_SETS = 8 };
+
+/* Either vertices in buffers, or a shape. */
+typedef struct rw_mesh_desc {
+    rw_primitive primitive;
+    rw_attribute position;
+    rw_attribute normal; /* without it, triangles are lit flat, and lines and points are unlit */
+    rw_attribute color;  /* sRGB, with optional alpha */
+    rw_attribute uv[RW_MAX_UV_SETS]; /* (0, 0) is the top left */
+    rw_buffer indices;               /* without it, the vertices are used in order */
+    rw_index_format index_format;
+    uint64_t first;      /* the first index to draw, or the first vertex if there are no indices */
+    uint64_t count;      /* how many; by default the mesh follows its buffers' sizes */
+    int32_t base_vertex; /* added to every index */
+
+    rw_shape shape;
+    rw_vec3 size;      /* full extents; 1, 1, 1 */
+    uint32_t segments; /* around a round shape (32), or along each side of a plane (1) */
+    uint64_t reserved[32];
+} rw_mesh_desc;
+
+enum { RW_MESH_FIRST = 1 << 0, RW_MESH_COUNT = 1 << 1, RW_MESH_BASE_VERTEX = 1 << 2 };
+
+rw_mesh rw_mesh_create(rw_client *client, const rw_mesh_desc *desc);
+
+/* Sets the `fields` named, RW_MESH_* joined by |, from `desc`. Here zero is a value. */
+rw_status rw_mesh_update(rw_client *client, rw_mesh mesh, uint32_t fields,
+                         const rw_mesh_desc *desc);
+
+/* Gives the `fields` named their defaults again. */
+rw_status rw_mesh_reset(rw_client *client, rw_mesh mesh, uint32_t fields);
+
+rw_status rw_mesh_destroy(rw_client *client, rw_mesh mesh);
+
+/* ---- Textures and skins ---- */
+
+typedef enum rw_texture_format {
+    RW_TEXTURE_RGBA8,
+    RW_TEXTURE_RGB8,
+    RW_TEXTURE_GREY8,
+    RW_TEXTURE_GREY_ALPHA8,
+} rw_texture_format;
+
+typedef struct rw_texture_desc {
+    uint32_t width, height;
+    rw_texture_format format;
+    rw_bytes data;   /* packed rows, the top one first */
+    bool no_mipmaps; /* make none of the smaller copies that keep it smooth from afar */
+    uint64_t reserved[8];
+} rw_texture_desc;
+
+rw_texture rw_texture_create(rw_client *client, const rw_texture_desc *desc);
+rw_status rw_texture_destroy(rw_client *client, rw_texture texture);
+
+typedef enum rw_stage_mode { RW_MODE_BASE /* the texel multiplies the colour */ } rw_stage_mode;
+typedef enum rw_filter { RW_FILTER_LINEAR, RW_FILTER_NEAREST } rw_filter;
+typedef enum rw_wrap { RW_WRAP_REPEAT, RW_WRAP_CLAMP, RW_WRAP_MIRROR } rw_wrap;
+typedef enum rw_cull { RW_CULL_BACK, RW_CULL_FRONT, RW_CULL_NONE } rw_cull;
+
+/* A stage without a texture is skipped. */
+typedef struct rw_stage {
+    rw_texture texture;
+    rw_stage_mode mode;
+    uint32_t uv; /* which set of texture coordinates */
+    rw_filter filter;
+    rw_wrap wrap;
+    uint64_t reserved[12];
+} rw_stage;
+
+enum { RW_MAX_STAGES = 8 };
+
+typedef struct rw_skin_desc {
+    rw_color color;                 /* multiplies the vertex, instance and node colours; white */
+    bool unlit;                     /* the surface comes back with exactly its colour */
+    rw_cull cull;                   /* which faces are left out */
+    bool no_depth_test;             /* draw it last, over everything */
+    bool no_depth_write;            /* hide nothing that is drawn after it */
+    rw_stage stages[RW_MAX_STAGES]; /* the server accepts one */
+    uint64_t reserved[32];
+} rw_skin_desc;
+
+rw_skin rw_skin_create(rw_client *client, const rw_skin_desc *desc);
+rw_status rw_skin_destroy(rw_client *client, rw_skin skin);
+
+/* ---- Instance sets ---- */
+
+/* Rows of a set, as packed columns. A NULL column keeps its values, or in a new set its default. */
+typedef struct rw_instances_desc {
+    size_t count;               /* rows in each column; also the size of a new set */
+    const float *position;      /* 3 a row, in the frame of the node that shows the set */
+    const float *rotation_xyzw; /* 4 */
+    const float *scale;         /* 3; negative values mirror */
+    const float *matrix;        /* 12, in place of those three: the X, Y and Z axes, the position */
+    const uint8_t *color;       /* 4, RGBA; white */
+    const float *uv_offset;     /* 2, added to the texture coordinates */
+    const uint8_t *visible;     /* 1; 0 hides an instance and renumbers nothing */
+    const uint32_t *label;      /* 1, for the label plane; 0 stands for the node's label */
+    const float *parameters;    /* 4 free numbers */
+
+    /* For updates only. */
+    size_t first;          /* the instance that the rows start at */
+    const uint32_t *index; /* in place of `first`: the instance that each row is for */
+    bool resize;           /* first make the set `first + count` long */
+    uint64_t reserved[12];
+} rw_instances_desc;
+
+enum {
+    RW_INSTANCES_POSITION = 1 << 0,
+    RW_INSTANCES_ROTATION = 1 << 1,
+    RW_INSTANCES_SCALE = 1 << 2,
+    RW_INSTANCES_MATRIX = 1 << 3,
+    RW_INSTANCES_COLOR = 1 << 4,
+    RW_INSTANCES_UV_OFFSET = 1 << 5,
+    RW_INSTANCES_VISIBLE = 1 << 6,
+    RW_INSTANCES_LABEL = 1 << 7,
+    RW_INSTANCES_PARAMETERS = 1 << 8,
+};
+
+/* Creates a set. A node that has it and a mesh draws the mesh once an instance, in one call. */
+rw_instances rw_instances_create(rw_client *client, const rw_instances_desc *desc);
+
+/* Writes rows. Large columns go from the caller's memory to the socket, with no copy. */
+rw_status rw_instances_update(rw_client *client, rw_instances set, const rw_instances_desc *desc);
+
+/* Gives the `columns` named, RW_INSTANCES_* joined by |, their defaults in the whole set. */
+rw_status rw_instances_reset(rw_client *client, rw_instances set, uint32_t columns);
+
+/* Grows or shrinks the set at its end. New instances have every default. */
+rw_status rw_instances_resize(rw_client *client, rw_instances set, size_t count);
+
+/* Removes a run of instances, or those listed in any order. The rest keep their order and close
+ * up. */
+rw_status rw_instances_remove(rw_client *client, rw_instances set, size_t first, size_t count);
+rw_status rw_instances_remove_listed(rw_client *client, rw_instances set, const uint32_t *index,
+                                     size_t count);
+
+rw_status rw_instances_destroy(rw_client *client, rw_instances set);
+
+/* ---- Nodes ---- */
+
+/* A frame in the hierarchy, which may show a mesh. */
+typedef struct rw_node_desc {
+    const char *name; /* its step in a path */
+    rw_node parent;
+    rw_vec3 position; /* in the parent's frame */
+    rw_quat rotation;
+    rw_vec3 scale;        /* 1, 1, 1; negative values mirror */
+    const double *matrix; /* in place of those three: 16 numbers, column-major, affine */
+    rw_mesh mesh;
+    rw_skin skin; /* lit white */
+    rw_instances instances;
+    rw_color color; /* multiplies the skin's; white; children do not inherit it */
+    uint32_t label; /* for the label plane; the nearest labelled ancestor's, else the id */
+    bool hidden;    /* hides its subtree too */
+    uint64_t reserved[16];
+} rw_node_desc;
+
+enum {
+    RW_NODE_NAME = 1 << 0,
+    RW_NODE_PARENT = 1 << 1,
+    RW_NODE_POSITION = 1 << 2,
+    RW_NODE_ROTATION = 1 << 3,
+    RW_NODE_SCALE = 1 << 4,
+    RW_NODE_MATRIX = 1 << 5,
+    RW_NODE_MESH = 1 << 6,
+    RW_NODE_SKIN = 1 << 7,
+    RW_NODE_INSTANCES = 1 << 8,
+    RW_NODE_COLOR = 1 << 9,
+    RW_NODE_LABEL = 1 << 10,
+    RW_NODE_HIDDEN = 1 << 11,
+};
+
+/* New poses for many nodes, as packed columns. A NULL column keeps its values. */
+typedef struct rw_poses_desc {
+    size_t count;
+    const rw_node *nodes;
+    const float *position;      /* 3 a row */
+    const double *position_f64; /* in place of `position`, for far places */
+    const float *rotation_xyzw; /* 4 */
+    uint64_t reserved[4];
+} rw_poses_desc;
+
+rw_node rw_node_create(rw_client *client, const rw_node_desc *desc);
+
+/* Sets the `fields` named, RW_NODE_* joined by |, from `desc`. Here a zero number is a value; a
+ * NULL, an id of 0 or a zeroed colour resets its field. */
+rw_status rw_node_update(rw_client *client, rw_node node, uint32_t fields,
+                         const rw_node_desc *desc);
+
+/* Gives the `fields` named their defaults again. */
+rw_status rw_node_reset(rw_client *client, rw_node node, uint32_t fields);
+
+/* Moves one node, cheaply: consecutive calls travel as one `node.poses` command, at 32 bytes each,
+ * or 44 once a position would lose over 0.1 mm as floats. A pose that is not finite, a zero
+ * rotation, and a node that was never created or has been destroyed are refused here, alone. A node
+ * that only the server knows to be missing (its creation was refused, or an ancestor destroyed)
+ * makes the server refuse that whole command, with an error that names the node. */
+rw_status rw_node_pose(rw_client *client, rw_node node, rw_vec3 position, rw_quat rotation);
+
+/* Moves many nodes with one command, which one bad row refuses whole. Large columns go from the
+ * caller's memory to the socket, with no copy. */
+rw_status rw_node_poses(rw_client *client, const rw_poses_desc *desc);
+
+rw_status rw_node_destroy(rw_client *client, rw_node node);
+
+/* Shows a mesh, with no id or name, in the frame being built and no longer. */
+rw_status rw_draw(rw_client *client, const rw_node_desc *desc);
+
+/* ---- Cameras ---- */
+
+typedef enum rw_axes {
+    RW_AXES_OPENGL, /* looks along -Z, with Y up */
+    RW_AXES_OPENCV, /* looks along +Z, with Y down */
+} rw_axes;
+
+/* A camera looks from `position` at `target`, unless it has a `rotation` or other `axes`. With
+ * none of the four, it has its parent's pose. */
+typedef struct rw_camera_desc {
+    const char *name; /* its step in a path */
+    rw_node parent;   /* the node that it rides on; all below is in that node's frame */
+    rw_vec3 position;
+    rw_vec3 target;
+    rw_vec3 up; /* with `target`: Z, or Y when looking along Z */
+    rw_quat rotation;
+    rw_axes axes;         /* with `rotation` */
+    double fov_y_degrees; /* 45 */
+    double near_clip;     /* nothing nearer is drawn; 0.001 m */
+    double far_clip;      /* nothing farther is drawn; no limit */
+    uint64_t reserved[32];
+} rw_camera_desc;
+
+enum {
+    RW_CAMERA_NAME = 1 << 0,
+    RW_CAMERA_PARENT = 1 << 1,
+    RW_CAMERA_POSITION = 1 << 2,
+    RW_CAMERA_TARGET = 1 << 3,
+    RW_CAMERA_UP = 1 << 4,
+    RW_CAMERA_ROTATION = 1 << 5,
+    RW_CAMERA_AXES = 1 << 6,
+    RW_CAMERA_FOV_Y = 1 << 7,
+    RW_CAMERA_NEAR_CLIP = 1 << 8,
+    RW_CAMERA_FAR_CLIP = 1 << 9,
+};
+
+rw_camera rw_camera_create(rw_client *client, const rw_camera_desc *desc);
+
+/* Like `rw_node_update` and `rw_node_reset`, with RW_CAMERA_* fields. */
+rw_status rw_camera_update(rw_client *client, rw_camera camera, uint32_t fields,
+                           const rw_camera_desc *desc);
+rw_status rw_camera_reset(rw_client *client, rw_camera camera, uint32_t fields);
+
+rw_status rw_camera_destroy(rw_client *client, rw_camera camera);
+
+/* ---- Pictures ---- */
+
+enum {
+    RW_PLANE_COLOR = 1 << 0,
+    RW_PLANE_DEPTH = 1 << 1,
+    RW_PLANE_LABEL = 1 << 2,
+    RW_PLANE_INSTANCE = 1 << 3,
+};
+
+#define RW_NO_INSTANCE UINT32_MAX
+
+typedef struct rw_render_desc {
+    /* At most one of these three. With none, the whole scene is framed. */
+    rw_camera camera;
+    const char *camera_path;    /* any client's camera */
+    const rw_camera_desc *view; /* a camera for this picture only */
+
+    uint32_t width, height; /* 640, 480 */
+    uint32_t planes;        /* RW_PLANE_* joined by |; colour */
+    rw_color background;    /* opaque black */
+    uint32_t samples;       /* to a pixel, for smooth edges in the colour plane; 1 */
+    uint64_t reserved[24];
+} rw_render_desc;
+
+typedef struct rw_stats {
+    uint64_t draw_calls;
+    uint64_t triangles;
+    uint64_t objects_drawn; /* nodes and instances */
+    uint64_t objects_culled;
+    uint64_t uploaded_bytes; /* sent to the device for this picture */
+    uint64_t reserved[11];
+} rw_stats;
+
+/* Lent by the client until `rw_picture_release`. Planes are packed rows, the top one first; those
+ * not asked for are NULL. */
+typedef struct rw_picture {
+    uint64_t frame; /* the world's count of commits */
+    double time;    /* of the world's latest commit */
+    uint32_t width, height;
+    rw_stats stats;
+    const uint8_t *color;     /* RGBA */
+    const float *depth;       /* metres along the view axis; +inf where nothing is */
+    const uint32_t *label;    /* 0 where nothing is */
+    const uint32_t *instance; /* the index in its set, else RW_NO_INSTANCE */
+} rw_picture;
+
+/* A picture that has been asked for; 0 means none. */
+typedef struct rw_ticket {
+    uint32_t id;
+} rw_ticket;
+
+/* Asks for a picture of the world with exactly this client's commits so far, without waiting. Any
+ * number may be in flight. Each holds memory until it has been waited for and released. */
+rw_ticket rw_render_submit(rw_client *client, const rw_render_desc *desc);
+
+/* Whether `rw_render_wait` would return at once. */
+bool rw_render_ready(rw_client *client, rw_ticket ticket);
+
+/* Waits for a picture, in any order, and spends its ticket. On failure `*picture` is NULL. */
+rw_status rw_render_wait(rw_client *client, rw_ticket ticket, const rw_picture **picture);
+
+/* Submits and waits. */
+rw_status rw_render(rw_client *client, const rw_render_desc *desc, const rw_picture **picture);
+
+/* Gives the picture's memory back, for the next one to use. `picture` may be NULL. */
+void rw_picture_release(rw_client *client, const rw_picture *picture);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
