@@ -18,6 +18,7 @@ function(renderwire_c_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(unit)
 add_subdirectory(client)
 add_subdirectory(e2e)

@@ -1,0 +1,2 @@
+add_library(renderwire_test_support STATIC server_process.c)
+target_include_directories(renderwire_test_support PUBLIC ${PROJECT_SOURCE_DIR})

@@ -1,0 +1,95 @@
+#include "tests/support/server_process.h"
+
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { PATIENCE_MS = 60 * 1000, MAX_ARGUMENTS = 32 };
+
+static void find_program(char *path, size_t capacity) {
+    char self[PATH_MAX] = "";
+    const char *folder = getenv("RENDERWIRE_BIN");
+    if (!folder)
+        folder = readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? dirname(self) : ".";
+    snprintf(path, capacity, "%s/renderwire", folder);
+}
+
+static pid_t spawn(const server_process_desc *desc, int output) {
+    char program[PATH_MAX];
+    find_program(program, sizeof program);
+    const char *arguments[MAX_ARGUMENTS + 1] = {program, "serve", "--listen",
+                                                desc->listen ? desc->listen : "tcp://127.0.0.1:0"};
+    size_t count = 4;
+    for (const char *const *more = desc->arguments; more && *more && count < MAX_ARGUMENTS; more++)
+        arguments[count++] = *more;
+
+    pid_t pid = fork();
+    if (pid) return pid;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(output, STDOUT_FILENO);
+    execv(program, (char *const *)arguments);
+    perror(program);
+    _exit(127);
+}
+
+/* The next byte, EOF once the server has ended, or 0 if it stays silent. */
+static int read_byte(const server_process *server) {
+    unsigned char byte;
+    if (poll(&(struct pollfd){.fd = server->output, .events = POLLIN}, 1, PATIENCE_MS) < 1)
+        return 0;
+    return read(server->output, &byte, 1) == 1 ? byte : EOF;
+}
+
+static bool read_address(server_process *server) {
+    char line[512] = "";
+    int byte;
+    for (size_t at = 0; at + 1 < sizeof line && (byte = read_byte(server)) > 0 && byte != '\n';)
+        line[at++] = (char)byte;
+    return sscanf(line, "listening on %279[^\n]", server->address) == 1;
+}
+
+bool server_process_start(server_process *server, const server_process_desc *desc) {
+    int ends[2];
+    *server = (server_process){0};
+    if (pipe2(ends, O_CLOEXEC)) {
+        perror("pipe");
+        return false;
+    }
+    pid_t pid = spawn(desc ? desc : &(server_process_desc){0}, ends[1]);
+    close(ends[1]);
+    if (pid < 0) {
+        perror("fork");
+        close(ends[0]);
+        return false;
+    }
+    *server = (server_process){.pid = pid, .output = ends[0]};
+    if (read_address(server)) return true;
+    fprintf(stderr, "the server did not say where it listens\n");
+    server_process_stop(server);
+    return false;
+}
+
+bool server_process_stop(server_process *server) {
+    if (!server->pid) return true;
+    kill(server->pid, SIGTERM);
+    int byte, status = -1;
+    do byte = read_byte(server);
+    while (byte > 0);
+    if (byte != EOF) kill(server->pid, SIGKILL);
+    waitpid(server->pid, &status, 0);
+    close(server->output);
+    server->pid = 0;
+
+    if (WIFSIGNALED(status))
+        fprintf(stderr, "the server was ended by signal %d\n", WTERMSIG(status));
+    else if (status)
+        fprintf(stderr, "the server ended with status %d\n", WEXITSTATUS(status));
+    return !status;
+}

@@ -1,0 +1,23 @@
+/* A `renderwire serve` of a test's or a benchmark's own. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct {
+    pid_t pid;         /* 0 when it is not running */
+    int output;        /* its standard output */
+    char address[280]; /* the first that it listens on */
+} server_process;
+
+typedef struct {
+    const char *listen;           /* by default a free port of 127.0.0.1 */
+    const char *const *arguments; /* further ones for `serve`, ending with NULL */
+} server_process_desc;
+
+/* Starts the `renderwire` in $RENDERWIRE_BIN, or else the one beside this program, and waits until
+ * it listens. It ends with the caller at the latest. `desc` may be NULL. A failure is printed. */
+bool server_process_start(server_process *server, const server_process_desc *desc);
+
+/* Asks it to end, and waits. False, with the reason printed, unless it ended cleanly. */
+bool server_process_stop(server_process *server);
