@@ -1,4 +1,6 @@
-add_library(renderwire_client STATIC status.c)
+add_library(renderwire_client STATIC
+  appearance.c cameras.c connection.c destroy.c errors.c exchange.c frames.c geometry.c inbox.c
+  instances.c nodes.c outbox.c pictures.c platform_posix.c poses.c)
 set_target_properties(renderwire_client PROPERTIES OUTPUT_NAME renderwire)
 target_include_directories(renderwire_client PUBLIC include)
 target_link_libraries(renderwire_client PRIVATE renderwire_protocol)

@@ -137,7 +137,7 @@ typedef struct rw_client_desc {
     const char *token;  /* a secret, for servers that ask for one */
     bool transient;     /* remove this client's objects when it leaves */
     bool private_world; /* use a fresh world, which ends with the connection */
-    double timeout;     /* the longest that a call may wait, in seconds; 60 */
+    double timeout;     /* the longest that any one wait may last, in seconds; 60 */
     uint64_t reserved[16];
 } rw_client_desc;
 
@@ -179,7 +179,7 @@ const rw_server_info *rw_server(const rw_client *client);
 const rw_traffic *rw_client_traffic(const rw_client *client); /* what has crossed the socket */
 const rw_error *rw_last_error(const rw_client *client);       /* of the latest call that failed */
 
-/* Changes the longest that a call may wait, in seconds; 0 restores the default. */
+/* Changes the longest that any one wait may last, in seconds; 0 restores the default. */
 rw_status rw_set_timeout(rw_client *client, double seconds);
 
 /* Sends what is queued. Commits and renders do so themselves, as does any call once enough has

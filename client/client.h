@@ -1,0 +1,150 @@
+/* The client's state, and what its files ask of each other. Names that the library keeps to itself
+ * start with rwi_, since a static library shares one namespace with its user. */
+#pragma once
+
+#include "base/id_map.h"
+#include "client/inbox.h"
+#include "client/platform.h"
+#include "protocol/decode.h"
+#include "protocol/encode.h"
+
+#include <renderwire.h>
+
+/* Enough to make a message's overhead vanish; few enough to stay in the cache. */
+enum { RWI_BATCH_POSES = 4096 };
+
+/* Calls of `rw_node_pose` that have not yet become a command. */
+typedef struct {
+    size_t count;
+    bool wide; /* the positions are in `position_f64` */
+    uint32_t ids[RWI_BATCH_POSES];
+    float position[RWI_BATCH_POSES][3];
+    float rotation[RWI_BATCH_POSES][4];
+    double position_f64[RWI_BATCH_POSES][3];
+} rwi_pose_batch;
+
+typedef struct {
+    ARRAY(rw_error) kept;
+    size_t omitted;
+} rwi_error_list;
+
+typedef struct rwi_render rwi_render;
+
+/* Keeps what it needs of a decoded result. False if memory ran out. */
+typedef bool rwi_result_reader(rw_client *client, const wire_message *response,
+                               const wire_args *result);
+
+struct rw_client {
+    rw_error failure; /* of the connection; once set, it is every call's result */
+    rw_error last_error;
+    rwi_error_list untaken, taken;
+
+    rwi_socket socket;
+    double timeout;
+    rw_traffic traffic;
+    wire_writer outbox;
+    rwi_inbox inbox;
+    wire_decoder decoder;
+    wire_error last_words; /* the latest message, if it was an error: it may explain a hang-up */
+    bool finishing;        /* all has been sent, so the server is expected to hang up */
+
+    /* Requests are numbered in turn and answered in that order. All are renders, but for the one
+     * that a call may be waiting for. */
+    uint32_t last_asked, last_answered;
+    struct {
+        wire_command_id command;
+        rwi_result_reader *read;
+        wire_error refusal;
+    } awaited;
+
+    rw_server_info server;
+    wire_address_text address;
+    char server_release[64], renderer[64], device[256];
+    rwi_block description;
+
+    wire_commit next_commit;
+    uint64_t frame;   /* from the latest answered commit */
+    bool unconfirmed; /* a commit has been sent since that one */
+
+    uint32_t last_id;
+    ARRAY(uint64_t) live_nodes; /* a bit for each id */
+    rwi_pose_batch poses;
+
+    ARRAY(rwi_render *) renders;
+    id_map tickets; /* to an index in `renders`, plus 1 */
+    rwi_render *spare_renders;
+};
+
+/* ---- errors.c ---- */
+
+#define RWI_PRINTF(format_index)                                                                   \
+    __attribute__((format(printf, format_index, format_index + 1), cold))
+
+/* Ends the connection. */
+RWI_PRINTF(3) rw_status rwi_fail(rw_client *client, rw_status code, const char *format, ...);
+
+/* Fails one call. The error of a scene command is also kept, for `rw_take_errors`. */
+RWI_PRINTF(5)
+rw_status rwi_refuse(rw_client *client, rw_status code, wire_command_id command, uint32_t id,
+                     const char *format, ...);
+
+/* Fails one call with the server's error. */
+rw_status rwi_pass_on(rw_client *client, const wire_error *refusal);
+
+/* Keeps the server's error for `rw_take_errors`. */
+void rwi_keep_refusal(rw_client *client, const wire_error *refusal);
+
+/* `rw_take_errors`, without looking for new ones. */
+rw_status rwi_take_errors(rw_client *client, rw_errors *errors);
+
+/* ---- outbox.c ---- */
+
+/* Queues a notification. Large bins are sent at once, so nothing stays borrowed. */
+rw_status rwi_notify(rw_client *client, wire_command_id command, const void *args);
+
+/* Queues a command that creates an object, after filling in its `id`. Returns that, or 0. */
+uint32_t rwi_create(rw_client *client, wire_command_id command, const void *args, wire_id_slot *id);
+
+/* Sends a request, whose msgid is then `last_asked`. */
+rw_status rwi_ask(rw_client *client, wire_command_id command, const void *args);
+
+/* Sends a request, waits for its answer, and gives the result to `read`, if that is not NULL. */
+rw_status rwi_call(rw_client *client, wire_command_id command, const void *args,
+                   rwi_result_reader *read);
+
+/* ---- exchange.c ---- */
+
+/* Never 0, so that a msgid can be a ticket. */
+static inline uint32_t rwi_msgid_after(uint32_t msgid) {
+    return msgid == UINT32_MAX ? 1 : msgid + 1;
+}
+
+/* Sends the outbox, receiving meanwhile. */
+rw_status rwi_send(rw_client *client);
+
+/* Receives what has arrived, without waiting. */
+rw_status rwi_receive(rw_client *client);
+
+/* Receives until the request has been answered. */
+rw_status rwi_await(rw_client *client, uint32_t msgid);
+bool rwi_answered(const rw_client *client, uint32_t msgid);
+
+/* Tells the server that nothing more will come, and receives until it hangs up. */
+rw_status rwi_finish(rw_client *client);
+
+/* ---- poses.c ---- */
+
+/* Queues the batch as a command. */
+rw_status rwi_poses_flush(rw_client *client);
+
+/* Notes which ids are nodes. Reserving makes sure that the next id can be noted. */
+bool rwi_nodes_reserve(rw_client *client);
+void rwi_nodes_note(rw_client *client, uint32_t id, bool live);
+
+/* ---- pictures.c ---- */
+
+/* The render that a msgid asked for, or NULL. */
+rwi_render *rwi_render_find(const rw_client *client, uint32_t msgid);
+rwi_blocks *rwi_render_blocks(rwi_render *render);
+void rwi_render_answer(rw_client *client, rwi_render *render, const wire_message *response);
+void rwi_renders_deinit(rw_client *client);

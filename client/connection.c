@@ -1,0 +1,174 @@
+/* A client's life: from `hello` to hanging up. */
+#include "client/fields.h"
+
+enum {
+    DEFAULT_TIMEOUT_SECONDS = 60,
+    /* Copying less than this is cheaper than the system call that borrowing it forces. */
+    BORROW_FROM_BYTES = 16 << 10,
+};
+
+static void destroy(rw_client *client) {
+    rwi_socket_close(client->socket);
+    wire_writer_deinit(&client->outbox);
+    rwi_inbox_deinit(&client->inbox);
+    wire_decoder_deinit(&client->decoder);
+    rwi_renders_deinit(client);
+    array_deinit(&client->untaken.kept);
+    array_deinit(&client->taken.kept);
+    array_deinit(&client->description);
+    array_deinit(&client->live_nodes);
+    free(client);
+}
+
+static rw_client *create(void) {
+    rw_client *client = calloc(1, sizeof *client);
+    if (!client || !wire_decoder_init(&client->decoder)) {
+        free(client);
+        return NULL;
+    }
+    client->socket = RWI_NO_SOCKET;
+    client->outbox.borrow_from = BORROW_FROM_BYTES;
+    rwi_inbox_init(&client->inbox);
+    client->server = (rw_server_info){
+        .address = client->address.text,
+        .server = client->server_release,
+        .renderer = client->renderer,
+        .device = client->device,
+        .limits.message_bytes = WIRE_MAX_MESSAGE_BYTES,
+    };
+    return client;
+}
+
+static bool is_default_address(const char *text) {
+    if (!text || !*text) text = getenv("RENDERWIRE_ADDRESS");
+    return !text || !*text;
+}
+
+static rw_status open_socket(rw_client *client, const char *text) {
+    wire_address address;
+    wire_error error = {0};
+    if (!wire_parse_address(text, &address, &error)) return rwi_pass_on(client, &error);
+    client->address = wire_format_address(&address);
+    const char *name = client->address.text, *reason = "";
+
+    rwi_io outcome =
+        rwi_socket_open(&address, rwi_now() + client->timeout, &client->socket, &reason);
+    if (outcome == RWI_IO_NOT_YET)
+        return rwi_fail(client, RW_ERR_TIMEOUT, "cannot connect to %s within the timeout of %g s",
+                        name, client->timeout);
+    if (outcome != RWI_IO_DONE)
+        return rwi_fail(client, RW_ERR_CONNECTION,
+                        "cannot connect to %s: %s; is `renderwire serve` listening there?", name,
+                        reason);
+
+    /* The default may lie in /tmp, where anybody could have taken the name first. */
+    if (is_default_address(text) && !rwi_socket_peer_is_own(client->socket))
+        return rwi_fail(client, RW_ERR_DENIED,
+                        "%s belongs to another user; set RENDERWIRE_ADDRESS to the server you want",
+                        name);
+    return RW_OK;
+}
+
+static bool read_welcome(rw_client *client, const wire_message *response, const wire_args *result) {
+    (void)response;
+    const wire_welcome *welcome = &result->welcome;
+    client->server.version = welcome->version.value;
+    wire_text_copy(client->server_release, sizeof client->server_release, welcome->server.value);
+    wire_text_copy(client->renderer, sizeof client->renderer, welcome->renderer.value);
+    wire_text_copy(client->device, sizeof client->device, welcome->device.value);
+
+    const wire_limits *limits = welcome->limits.value;
+    if (!limits) return true;
+    client->server.limits = (rw_limits){
+        .message_bytes =
+            wire_has(limits->message_bytes) ? limits->message_bytes.value : WIRE_MAX_MESSAGE_BYTES,
+        .frame_bytes = limits->frame_bytes.value,
+        .buffer_bytes = limits->buffer_bytes.value,
+        .instances = limits->instances.value,
+        .segments = limits->segments.value,
+        .texture_side = limits->texture_side.value,
+        .image_side = limits->image_side.value,
+        .image_pixels = limits->image_pixels.value,
+        .samples = limits->samples.value,
+    };
+    return true;
+}
+
+static rw_status say_hello(rw_client *client, const rw_client_desc *desc) {
+    const char *name = desc->name ? desc->name : rwi_program_name();
+    wire_hello hello = {
+        .version = WIRE_GIVEN(WIRE_VERSION),
+        .name = GIVEN_IF(*name, wire_text(name)),
+        .world = GIVEN_IF(desc->world, text_of(desc->world)),
+        .token = GIVEN_IF(desc->token, text_of(desc->token)),
+        .transient = UNLESS_ZERO(desc->transient),
+        .private = UNLESS_ZERO(desc->private_world),
+    };
+    return rwi_call(client, WIRE_HELLO, &hello, read_welcome);
+}
+
+rw_client *rw_connect(const rw_client_desc *desc, rw_error *error) {
+    desc = OR_DEFAULTS(rw_client_desc, desc);
+    rw_client *client = create();
+    if (!client) {
+        if (error) *error = (rw_error){RW_ERR_MEMORY, .message = "there is not enough memory"};
+        return NULL;
+    }
+    bool failed = check_reserved(client, WIRE_HELLO, desc) ||
+                  rw_set_timeout(client, desc->timeout) || open_socket(client, desc->address) ||
+                  say_hello(client, desc);
+    if (error) *error = client->last_error;
+    if (!failed) return client;
+    destroy(client);
+    return NULL;
+}
+
+rw_status rw_disconnect(rw_client *client, rw_error *error) {
+    if (error) *error = (rw_error){0};
+    if (!client) return RW_OK;
+
+    /* A server that has died hangs up just like one that has finished. Only an answer shows that it
+     * got past the last commit. */
+    if (client->unconfirmed) rwi_call(client, WIRE_DESCRIBE, NULL, NULL);
+    rw_flush(client);
+    rwi_finish(client);
+
+    rw_status status = rwi_take_errors(client, NULL);
+    if (status && error) *error = client->last_error;
+    destroy(client);
+    return status;
+}
+
+const rw_server_info *rw_server(const rw_client *client) {
+    return &client->server;
+}
+
+const rw_traffic *rw_client_traffic(const rw_client *client) {
+    return &client->traffic;
+}
+
+rw_status rw_set_timeout(rw_client *client, double seconds) {
+    if (!(seconds >= 0))
+        return rwi_refuse(client, RW_ERR_BAD_ARGUMENT, WIRE_NO_COMMAND, 0,
+                          "timeout is %g; it must be 0 or more", seconds);
+    client->timeout = seconds > 0 ? seconds : DEFAULT_TIMEOUT_SECONDS;
+    return client->failure.code;
+}
+
+static bool read_description(rw_client *client, const wire_message *response,
+                             const wire_args *result) {
+    (void)result;
+    size_t start = response->body_offset + 1; /* after the nil that stands for no error */
+    size_t size = response->bytes.size - start;
+    if (!array_reserve(&client->description, size)) return false;
+    memcpy(client->description.items, (const uint8_t *)response->bytes.data + start, size);
+    client->description.count = size;
+    return true;
+}
+
+rw_status rw_describe(rw_client *client, rw_bytes *table) {
+    rw_status status = rwi_call(client, WIRE_DESCRIBE, NULL, read_description);
+    *table = status ? (rw_bytes){0}
+                    : rw_bytes_view(client->description.items, client->description.count);
+    return status;
+}

@@ -1,0 +1,36 @@
+#include "client/client.h"
+
+rw_status rw_destroy(rw_client *client, uint32_t id) {
+    if (!id) return client->failure.code;
+    rw_status status = rwi_notify(client, WIRE_DESTROY, &(wire_destroy){.id = WIRE_GIVEN(id)});
+    if (!status) rwi_nodes_note(client, id, false);
+    return status;
+}
+
+rw_status rw_buffer_destroy(rw_client *client, rw_buffer buffer) {
+    return rw_destroy(client, buffer.id);
+}
+
+rw_status rw_mesh_destroy(rw_client *client, rw_mesh mesh) {
+    return rw_destroy(client, mesh.id);
+}
+
+rw_status rw_texture_destroy(rw_client *client, rw_texture texture) {
+    return rw_destroy(client, texture.id);
+}
+
+rw_status rw_skin_destroy(rw_client *client, rw_skin skin) {
+    return rw_destroy(client, skin.id);
+}
+
+rw_status rw_instances_destroy(rw_client *client, rw_instances set) {
+    return rw_destroy(client, set.id);
+}
+
+rw_status rw_node_destroy(rw_client *client, rw_node node) {
+    return rw_destroy(client, node.id);
+}
+
+rw_status rw_camera_destroy(rw_client *client, rw_camera camera) {
+    return rw_destroy(client, camera.id);
+}

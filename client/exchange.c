@@ -1,0 +1,163 @@
+/* Moves bytes both ways, within deadlines, and hands each message that arrives to its owner. */
+#include "client/client.h"
+#include "protocol/text.h"
+
+#include <inttypes.h>
+
+/* ---- Messages from the server ---- */
+
+static void answer_call(rw_client *client, const wire_message *response) {
+    wire_args result;
+    if (wire_decode_response(&client->decoder, response, client->awaited.command, &result,
+                             &client->awaited.refusal) &&
+        client->awaited.read && !client->awaited.read(client, response, &result))
+        rwi_fail(client, RW_ERR_MEMORY, "there is not enough memory for the server's answer");
+}
+
+static void accept_response(rw_client *client, rwi_render *render, const wire_message *response) {
+    if (client->last_answered == client->last_asked ||
+        response->msgid != rwi_msgid_after(client->last_answered)) {
+        rwi_fail(client, RW_ERR_MALFORMED, "%s answered request %" PRIu32 " out of turn",
+                 client->address.text, response->msgid);
+        return;
+    }
+    client->last_answered = response->msgid;
+    if (render)
+        rwi_render_answer(client, render, response);
+    else
+        answer_call(client, response);
+}
+
+/* Notifications other than errors are for later releases to understand. */
+static void accept_messages(rw_client *client) {
+    while (!client->failure.code) {
+        rwi_render *due = rwi_render_find(client, rwi_msgid_after(client->last_answered));
+        wire_message message;
+        wire_error error;
+        wire_scan_status status =
+            rwi_inbox_next(&client->inbox, due ? rwi_render_blocks(due) : NULL, &message, &error);
+        if (status == WIRE_SCAN_INCOMPLETE) return;
+
+        client->last_words.code = WIRE_OK;
+        if (status == WIRE_SCAN_FAILED) {
+            rwi_fail(client, (rw_status)error.code, "cannot read what %s sent: %s",
+                     client->address.text, error.message);
+        } else if (message.type == WIRE_RESPONSE) {
+            accept_response(client, due, &message);
+        } else if (wire_text_is(message.method, "error")) {
+            wire_decode_error(&client->decoder, &message, &client->last_words);
+            rwi_keep_refusal(client, &client->last_words);
+        }
+    }
+}
+
+/* ---- The socket ---- */
+
+static void lose_connection(rw_client *client, const char *reason) {
+    bool explained = client->last_words.code != WIRE_OK;
+    rwi_fail(client, RW_ERR_CONNECTION, "lost the connection to %s: %s%s%s", client->address.text,
+             reason, explained ? ", after this error: " : "",
+             explained ? client->last_words.message : "");
+}
+
+static const char *reason_for(rwi_io outcome) {
+    return outcome == RWI_IO_CLOSED ? "the server closed it" : rwi_io_reason();
+}
+
+static rwi_io receive_once(rw_client *client) {
+    size_t capacity, size;
+    void *room = rwi_inbox_room(&client->inbox, &capacity);
+    rwi_io outcome = rwi_socket_receive(client->socket, room, capacity, &size);
+    bool farewell =
+        outcome == RWI_IO_CLOSED && client->finishing && !rwi_inbox_midway(&client->inbox);
+    if (outcome == RWI_IO_DONE) {
+        client->traffic.bytes_received += size;
+        rwi_inbox_received(&client->inbox, size);
+        accept_messages(client);
+    } else if (outcome != RWI_IO_NOT_YET && !farewell) {
+        lose_connection(client, reason_for(outcome));
+    }
+    return outcome;
+}
+
+/* Whether a wait for the server to do `what` may go on. */
+static bool may_wait(rw_client *client, double deadline, const char *what) {
+    if (!client->failure.code && rwi_now() >= deadline)
+        rwi_fail(client, RW_ERR_TIMEOUT, "%s did not %s within the timeout of %g s",
+                 client->address.text, what, client->timeout);
+    return !client->failure.code;
+}
+
+static double new_deadline(const rw_client *client) {
+    return rwi_now() + client->timeout;
+}
+
+/* Receives something, or else waits until that, or sending, may be possible. */
+static rwi_io receive_or_wait(rw_client *client, bool sending, double deadline) {
+    rwi_io outcome = receive_once(client);
+    if (outcome == RWI_IO_NOT_YET) rwi_socket_wait(client->socket, sending, deadline);
+    return outcome;
+}
+
+rw_status rwi_receive(rw_client *client) {
+    double deadline = new_deadline(client);
+    while (!client->failure.code && receive_once(client) == RWI_IO_DONE)
+        may_wait(client, deadline, "stop sending");
+    return client->failure.code;
+}
+
+bool rwi_answered(const rw_client *client, uint32_t msgid) {
+    return client->last_asked - msgid >= client->last_asked - client->last_answered;
+}
+
+rw_status rwi_await(rw_client *client, uint32_t msgid) {
+    double deadline = new_deadline(client);
+    while (!rwi_answered(client, msgid) && may_wait(client, deadline, "answer"))
+        receive_or_wait(client, false, deadline);
+    return client->failure.code;
+}
+
+rw_status rwi_finish(rw_client *client) {
+    if (client->failure.code) return client->failure.code;
+    double deadline = new_deadline(client);
+    client->finishing = true;
+    rwi_socket_finish(client->socket);
+    rwi_io outcome = RWI_IO_DONE;
+    while (outcome != RWI_IO_CLOSED && may_wait(client, deadline, "close the connection"))
+        outcome = receive_or_wait(client, false, deadline);
+    return client->failure.code;
+}
+
+/* The pieces of the outbox that follow its first `skip` bytes. */
+static size_t unsent_pieces(const wire_writer *outbox, size_t skip, wire_span *pieces) {
+    size_t count = 0;
+    for (size_t i = 0; i < wire_writer_piece_count(outbox) && count < RWI_MAX_PIECES; i++) {
+        wire_span piece = wire_writer_piece(outbox, i);
+        if (skip < piece.size)
+            pieces[count++] = (wire_span){(const char *)piece.data + skip, piece.size - skip};
+        skip -= MIN(skip, piece.size);
+    }
+    return count;
+}
+
+rw_status rwi_send(rw_client *client) {
+    double deadline = new_deadline(client);
+    size_t total = wire_writer_size(&client->outbox), sent = 0, size;
+    while (sent < total && may_wait(client, deadline, "take what was sent")) {
+        wire_span pieces[RWI_MAX_PIECES];
+        size_t count = unsent_pieces(&client->outbox, sent, pieces);
+        rwi_io outcome = rwi_socket_send(client->socket, pieces, count, &size);
+        sent += size;
+        if (outcome == RWI_IO_NOT_YET) {
+            /* The server may be waiting for its answers to be read. */
+            receive_or_wait(client, true, deadline);
+        } else if (outcome != RWI_IO_DONE) {
+            const char *reason = reason_for(outcome);
+            rwi_receive(client); /* it may have said why */
+            lose_connection(client, reason);
+        }
+    }
+    client->traffic.bytes_sent += sent;
+    wire_writer_clear(&client->outbox);
+    return client->failure.code;
+}

@@ -1,0 +1,110 @@
+#include "client/inbox.h"
+
+#include <string.h>
+
+enum { BIN8 = 0xC4, BIN32 = 0xC6 };
+
+void rwi_inbox_init(rwi_inbox *inbox) {
+    *inbox = (rwi_inbox){0};
+    wire_scanner_init(&inbox->scanner, WIRE_MAX_MESSAGE_BYTES);
+}
+
+void rwi_inbox_deinit(rwi_inbox *inbox) {
+    array_deinit(&inbox->message);
+}
+
+void rwi_blocks_deinit(rwi_blocks *blocks) {
+    for (size_t i = 0; i < RWI_MAX_BLOCKS; i++) array_deinit(&blocks->items[i]);
+}
+
+static bool filling_block(const rwi_inbox *inbox) {
+    return inbox->filling && inbox->missing;
+}
+
+void *rwi_inbox_room(rwi_inbox *inbox, size_t *capacity) {
+    if (filling_block(inbox)) {
+        *capacity = inbox->missing;
+        return inbox->filling->items + inbox->filling->count;
+    }
+    inbox->end -= inbox->start;
+    memmove(inbox->ahead, inbox->ahead + inbox->start, inbox->end);
+    inbox->start = 0;
+    *capacity = sizeof inbox->ahead - inbox->end;
+    return inbox->ahead + inbox->end;
+}
+
+void rwi_inbox_received(rwi_inbox *inbox, size_t size) {
+    if (filling_block(inbox)) {
+        inbox->filling->count += size;
+        inbox->missing -= size;
+    } else {
+        inbox->end += size;
+    }
+}
+
+static bool append(rwi_block *block, const uint8_t *bytes, size_t size, wire_error *error) {
+    if (!array_reserve(block, block->count + size)) return wire_out_of_memory(error);
+    memcpy(block->items + block->count, bytes, size);
+    block->count += size;
+    return true;
+}
+
+static bool divert(rwi_inbox *inbox, rwi_blocks *blocks, uint64_t size, wire_error *error) {
+    if (!wire_within_limit("a bin's length", size, WIRE_MAX_MESSAGE_BYTES, error) ||
+        !wire_within_limit("the count of bins", inbox->diverted + 1, RWI_MAX_BLOCKS, error))
+        return false;
+    inbox->filling = &blocks->items[inbox->diverted];
+    inbox->filling->count = 0;
+    if (!array_reserve(inbox->filling, size)) return wire_out_of_memory(error);
+    return append(&inbox->message, (uint8_t[]){BIN8, 1, inbox->diverted++}, 3, error);
+}
+
+static bool take_head(rwi_inbox *inbox, rwi_blocks *blocks, const wire_token *token,
+                      wire_error *error) {
+    const uint8_t *head = inbox->ahead + inbox->start;
+    inbox->start += token->head_size;
+    inbox->missing = token->body_size;
+    inbox->filling = NULL;
+    return blocks && *head >= BIN8 && *head <= BIN32
+               ? divert(inbox, blocks, token->body_size, error)
+               : append(&inbox->message, head, token->head_size, error);
+}
+
+static bool take_body(rwi_inbox *inbox, wire_error *error) {
+    const uint8_t *body = inbox->ahead + inbox->start;
+    size_t size = MIN(inbox->missing, inbox->end - inbox->start);
+    inbox->start += size;
+    inbox->missing -= size;
+    return append(inbox->filling ? inbox->filling : &inbox->message, body, size, error);
+}
+
+wire_scan_status rwi_inbox_next(rwi_inbox *inbox, rwi_blocks *blocks, wire_message *message,
+                                wire_error *error) {
+    for (;;) {
+        if (inbox->message.count && !filling_block(inbox)) {
+            wire_scan_status status = wire_scan_message(&inbox->scanner, inbox->message.items,
+                                                        inbox->message.count, message, error);
+            if (status == WIRE_SCAN_COMPLETE) inbox->message.count = inbox->diverted = 0;
+            if (status != WIRE_SCAN_INCOMPLETE) return status;
+        }
+        size_t available = inbox->end - inbox->start;
+        wire_token token;
+        if (inbox->missing && available) {
+            if (!take_body(inbox, error)) return WIRE_SCAN_FAILED;
+        } else if (wire_read_token(inbox->ahead + inbox->start, available, &token)) {
+            if (!take_head(inbox, blocks, &token, error)) return WIRE_SCAN_FAILED;
+        } else {
+            return WIRE_SCAN_INCOMPLETE;
+        }
+    }
+}
+
+bool rwi_inbox_midway(const rwi_inbox *inbox) {
+    return inbox->message.count || inbox->start < inbox->end;
+}
+
+wire_span rwi_blocks_view(const rwi_blocks *blocks, wire_span stand_in) {
+    uint8_t number = stand_in.size == 1 ? *(const uint8_t *)stand_in.data : RWI_MAX_BLOCKS;
+    if (number >= RWI_MAX_BLOCKS) return (wire_span){0};
+    return (wire_span){blocks->items[number].items, blocks->items[number].count};
+}

@@ -1,0 +1,48 @@
+/* Cuts the bytes that arrive into messages.
+ *
+ * A plane lies at any offset in its message, but must be handed out aligned, and is too large to
+ * copy. So the inbox can divert each bin of a message to a block of its own, which the socket fills
+ * directly, and leave in its place a one-byte bin that holds the block's number. */
+#pragma once
+
+#include "base/array.h"
+#include "protocol/message.h"
+
+enum { RWI_MAX_BLOCKS = 16, RWI_READ_AHEAD = 4096 };
+
+typedef ARRAY(uint8_t) rwi_block;
+
+/* The diverted bins of one message. The memory stays for the next one. */
+typedef struct {
+    rwi_block items[RWI_MAX_BLOCKS];
+} rwi_blocks;
+
+typedef struct {
+    uint8_t ahead[RWI_READ_AHEAD]; /* received, and from `start` to `end` not yet looked at */
+    size_t start, end;
+
+    rwi_block message; /* so far, without its diverted bins */
+    wire_scanner scanner;
+    uint8_t diverted;   /* how many */
+    rwi_block *filling; /* the block for the rest of the current value, or NULL for `message` */
+    size_t missing;     /* bytes of that value still to come */
+} rwi_inbox;
+
+void rwi_inbox_init(rwi_inbox *inbox);
+void rwi_inbox_deinit(rwi_inbox *inbox);
+void rwi_blocks_deinit(rwi_blocks *blocks);
+
+/* Where to receive more, once `rwi_inbox_next` has found no whole message; then how much came. */
+void *rwi_inbox_room(rwi_inbox *inbox, size_t *capacity);
+void rwi_inbox_received(rwi_inbox *inbox, size_t size);
+
+/* Takes the next whole message, which is valid until the next call. Its bins go to `blocks`, unless
+ * that is NULL. */
+wire_scan_status rwi_inbox_next(rwi_inbox *inbox, rwi_blocks *blocks, wire_message *message,
+                                wire_error *error);
+
+/* Whether part of a message has arrived. */
+bool rwi_inbox_midway(const rwi_inbox *inbox);
+
+/* The diverted bin that a decoded one stands for. */
+wire_span rwi_blocks_view(const rwi_blocks *blocks, wire_span stand_in);

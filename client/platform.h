@@ -1,0 +1,37 @@
+/* All that the client asks of the operating system. No call raises a signal or blocks past its
+ * deadline, which is a time on `rwi_now`'s clock. */
+#pragma once
+
+#include "protocol/address.h"
+
+typedef int rwi_socket;
+enum { RWI_NO_SOCKET = -1, RWI_MAX_PIECES = 32 };
+
+typedef enum { RWI_IO_DONE, RWI_IO_NOT_YET, RWI_IO_CLOSED, RWI_IO_FAILED } rwi_io;
+
+/* Seconds, from no particular start. */
+double rwi_now(void);
+
+const char *rwi_program_name(void);
+
+/* Why the latest call here gave RWI_IO_FAILED. */
+const char *rwi_io_reason(void);
+
+/* RWI_IO_NOT_YET if the deadline passed. After RWI_IO_FAILED, `reason` says why. */
+rwi_io rwi_socket_open(const wire_address *address, double deadline, rwi_socket *opened,
+                       const char **reason);
+void rwi_socket_close(rwi_socket socket);
+
+/* Whether this user runs the other end of a Unix socket. */
+bool rwi_socket_peer_is_own(rwi_socket socket);
+
+/* These move as many bytes as they can without waiting. */
+rwi_io rwi_socket_send(rwi_socket socket, const wire_span *pieces, size_t count, size_t *sent);
+rwi_io rwi_socket_receive(rwi_socket socket, void *room, size_t capacity, size_t *received);
+
+/* Returns when there may be something to receive, or room to send if `sending`, or at the
+ * deadline. */
+void rwi_socket_wait(rwi_socket socket, bool sending, double deadline);
+
+/* Tells the peer that nothing more will be sent. */
+void rwi_socket_finish(rwi_socket socket);

@@ -1,0 +1,122 @@
+#include "client/platform.h"
+
+#include <errno.h>
+#include <math.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <time.h>
+#include <unistd.h>
+
+double rwi_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+const char *rwi_program_name(void) {
+    return program_invocation_short_name;
+}
+
+const char *rwi_io_reason(void) {
+    return strerror(errno);
+}
+
+void rwi_socket_wait(rwi_socket socket, bool sending, double deadline) {
+    struct pollfd wanted = {.fd = socket, .events = sending ? POLLIN | POLLOUT : POLLIN};
+    poll(&wanted, 1, (int)fmin(fmax(ceil(1000 * (deadline - rwi_now())), 0), INT32_MAX));
+}
+
+/* Asking again is how a connection in progress reports its outcome. */
+static rwi_io connect_by(rwi_socket socket, const struct addrinfo *peer, double deadline) {
+    while (connect(socket, peer->ai_addr, peer->ai_addrlen) && errno != EISCONN) {
+        bool queue_full = errno == EAGAIN; /* a Unix socket's, which poll cannot watch */
+        if (!queue_full && errno != EINPROGRESS && errno != EALREADY) return RWI_IO_FAILED;
+        if (rwi_now() >= deadline) return RWI_IO_NOT_YET;
+        if (queue_full)
+            poll(NULL, 0, 1);
+        else
+            rwi_socket_wait(socket, true, deadline);
+    }
+    return RWI_IO_DONE;
+}
+
+static rwi_io open_first(const struct addrinfo *peers, double deadline, rwi_socket *opened,
+                         const char **reason) {
+    rwi_io outcome = RWI_IO_FAILED;
+    for (const struct addrinfo *peer = peers; peer && outcome == RWI_IO_FAILED;
+         peer = peer->ai_next) {
+        rwi_socket attempt = socket(peer->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+        if (attempt != RWI_NO_SOCKET) outcome = connect_by(attempt, peer, deadline);
+        *reason = rwi_io_reason();
+        if (outcome == RWI_IO_DONE)
+            *opened = attempt;
+        else
+            rwi_socket_close(attempt);
+    }
+    return outcome;
+}
+
+rwi_io rwi_socket_open(const wire_address *address, double deadline, rwi_socket *opened,
+                       const char **reason) {
+    if (address->transport == WIRE_UNIX) {
+        struct sockaddr_un path = {.sun_family = AF_UNIX};
+        memcpy(path.sun_path, address->path, sizeof path.sun_path);
+        struct addrinfo peer = {
+            .ai_family = AF_UNIX, .ai_addr = (struct sockaddr *)&path, .ai_addrlen = sizeof path};
+        return open_first(&peer, deadline, opened, reason);
+    }
+
+    char port[8];
+    snprintf(port, sizeof port, "%u", address->port);
+    struct addrinfo *peers, wanted = {.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+    int failure = getaddrinfo(address->host, port, &wanted, &peers);
+    if (failure) {
+        *reason = gai_strerror(failure);
+        return RWI_IO_FAILED;
+    }
+    rwi_io outcome = open_first(peers, deadline, opened, reason);
+    freeaddrinfo(peers);
+    if (outcome == RWI_IO_DONE)
+        setsockopt(*opened, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    return outcome;
+}
+
+void rwi_socket_close(rwi_socket socket) {
+    if (socket != RWI_NO_SOCKET) close(socket);
+}
+
+bool rwi_socket_peer_is_own(rwi_socket socket) {
+    struct ucred peer;
+    return !getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) &&
+           peer.uid == geteuid();
+}
+
+static rwi_io outcome_of(ssize_t result, size_t *moved) {
+    *moved = result > 0 ? (size_t)result : 0;
+    if (result >= 0) return RWI_IO_DONE;
+    if (errno == EAGAIN || errno == EINTR) return RWI_IO_NOT_YET;
+    return errno == EPIPE ? RWI_IO_CLOSED : RWI_IO_FAILED;
+}
+
+rwi_io rwi_socket_send(rwi_socket socket, const wire_span *pieces, size_t count, size_t *sent) {
+    struct iovec vectors[RWI_MAX_PIECES];
+    for (size_t i = 0; i < count; i++)
+        vectors[i] = (struct iovec){(void *)pieces[i].data, pieces[i].size};
+    struct msghdr message = {.msg_iov = vectors, .msg_iovlen = count};
+    return outcome_of(sendmsg(socket, &message, MSG_NOSIGNAL), sent);
+}
+
+rwi_io rwi_socket_receive(rwi_socket socket, void *room, size_t capacity, size_t *received) {
+    rwi_io outcome = outcome_of(recv(socket, room, capacity, 0), received);
+    return outcome == RWI_IO_DONE && !*received ? RWI_IO_CLOSED : outcome;
+}
+
+void rwi_socket_finish(rwi_socket socket) {
+    shutdown(socket, SHUT_WR);
+}
