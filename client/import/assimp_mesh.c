@@ -1,0 +1,102 @@
+#include "client/import/assimp_scene.h"
+#include "client/import/normals.h"
+
+#include <math.h>
+#include <string.h>
+
+_Static_assert(sizeof(struct aiVector3D) == 3 * sizeof(float), "assimp's vectors are copied whole");
+
+static bool is_finite(struct aiVector3D vector) {
+    return isfinite(vector.x) && isfinite(vector.y) && isfinite(vector.z);
+}
+
+bool assimp_check_mesh(model_loader *loader, const struct aiMesh *mesh) {
+    if (!mesh->mNumVertices || !mesh->mVertices)
+        return loader_malformed(loader, "the mesh \"%s\" has no vertices", mesh->mName.data);
+    for (unsigned i = 0; i < mesh->mNumVertices; i++)
+        if (!is_finite(mesh->mVertices[i]))
+            return loader_malformed(loader, "the position of vertex %u is not finite", i);
+    for (unsigned i = 0; i < mesh->mNumFaces; i++) {
+        const struct aiFace *face = &mesh->mFaces[i];
+        if (!face->mNumIndices) return loader_malformed(loader, "face %u has no vertices", i);
+        for (unsigned k = 0; k < face->mNumIndices; k++)
+            if (face->mIndices[k] >= mesh->mNumVertices)
+                return loader_malformed(loader, "face %u uses vertex %u, but there are only %u", i,
+                                        face->mIndices[k], mesh->mNumVertices);
+    }
+    return true;
+}
+
+/* A point cloud has no faces. */
+static bool read_faces(const struct aiMesh *from, model_mesh *mesh) {
+    static const rw_primitive by_corners[] = {[1] = RW_POINTS, [2] = RW_LINES, [3] = RW_TRIANGLES};
+    size_t corners = from->mNumFaces ? MIN(from->mFaces[0].mNumIndices, 3) : 1;
+    mesh->primitive = by_corners[corners];
+    if (!from->mNumFaces) return true;
+
+    if (!(mesh->indices = calloc(from->mNumFaces, corners * sizeof(uint32_t)))) return false;
+    for (const struct aiFace *face = from->mFaces; face < from->mFaces + from->mNumFaces; face++)
+        for (size_t k = 0; k < corners; k++) mesh->indices[mesh->index_count++] = face->mIndices[k];
+    return true;
+}
+
+static bool read_vectors(const struct aiVector3D *from, model_mesh *mesh, model_attribute into) {
+    void *column = model_add_column(mesh, into);
+    if (column) memcpy(column, from, mesh->vertex_count * sizeof *from);
+    return column;
+}
+
+/* Where only some of a mesh's faces have normals, assimp gives the others zeros. */
+static bool has_usable_normals(const struct aiMesh *from) {
+    if (!from->mNormals) return false;
+    size_t unusable = 0;
+    for (unsigned i = 0; i < from->mNumVertices; i++) {
+        struct aiVector3D normal = from->mNormals[i];
+        unusable += !is_finite(normal) || (!normal.x && !normal.y && !normal.z);
+    }
+    /* A few are to be expected, from triangles that have no area. */
+    return unusable <= from->mNumVertices / 100;
+}
+
+static bool read_colors(const assimp_scene *source, const struct aiColor4D *from,
+                        model_mesh *mesh) {
+    uint8_t(*colors)[4] = model_add_column(mesh, MODEL_COLOR);
+    for (size_t i = 0; colors && i < mesh->vertex_count; i++) {
+        const float rgb[] = {from[i].r, from[i].g, from[i].b};
+        for (int k = 0; k < 3; k++) colors[i][k] = lroundf(255 * assimp_srgb(source, rgb[k]));
+        colors[i][3] = 255;
+    }
+    return colors;
+}
+
+/* Whatever the format, assimp puts uv (0, 0) at the bottom left. */
+static bool read_uvs(const struct aiVector3D *from, model_mesh *mesh) {
+    float(*uvs)[2] = model_add_column(mesh, MODEL_UV);
+    for (size_t i = 0; uvs && i < mesh->vertex_count; i++) {
+        uvs[i][0] = from[i].x;
+        uvs[i][1] = 1 - from[i].y;
+    }
+    return uvs;
+}
+
+/* This comes last, since computing normals renumbers the vertices. */
+static bool read_normals(const assimp_scene *source, const struct aiMesh *from, model_mesh *mesh) {
+    if (!source->format->ignore_normals && has_usable_normals(from))
+        return read_vectors(from->mNormals, mesh, MODEL_NORMAL);
+    /* The server lights triangles flat if they have no normals. */
+    return mesh->primitive != RW_TRIANGLES || source->format->flat || normals_compute(mesh);
+}
+
+bool assimp_read_mesh(const assimp_scene *source, const struct aiMesh *from) {
+    rw_model *model = source->loader->model;
+    if (!array_push(&model->meshes, (model_mesh){.vertex_count = from->mNumVertices}))
+        return loader_out_of_memory(source->loader);
+    model_mesh *mesh = &array_last(&model->meshes);
+
+    const struct aiVector3D *uvs;
+    if (!assimp_read_material(source, from, &mesh->material, &uvs)) return false;
+    bool read = read_faces(from, mesh) && read_vectors(from->mVertices, mesh, MODEL_POSITION) &&
+                (!from->mColors[0] || read_colors(source, from->mColors[0], mesh)) &&
+                (!uvs || read_uvs(uvs, mesh)) && read_normals(source, from, mesh);
+    return read || loader_out_of_memory(source->loader);
+}

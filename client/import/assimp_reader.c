@@ -1,0 +1,138 @@
+#include "client/import/assimp_reader.h"
+
+#include "client/import/assimp_scene.h"
+
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <math.h>
+#include <string.h>
+
+/* The last row matches every importer. */
+static const assimp_format formats[] = {
+    {"glTF2", .linear_colors = true, .flat = true, .stand_in_last = true},
+    {"XFile", .left_handed = true},
+    {"Wavefront", .two_sided = true},
+    {"(STL)", .z_up = true, .two_sided = true, .flat = true, .ignore_normals = true},
+    {"(PLY)", .z_up = true, .two_sided = true},
+    {"Collada", .declares_frame = true},
+    {.importer = ""},
+};
+
+static const assimp_format *format_of(const struct aiScene *scene) {
+    const char *importer = "";
+    const struct aiMetadata *metadata = scene->mMetaData;
+    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++)
+        if (!strcmp(metadata->mKeys[i].data, "SourceAsset_Format") &&
+            metadata->mValues[i].mType == AI_AISTRING)
+            importer = ((const struct aiString *)metadata->mValues[i].mData)->data;
+
+    const assimp_format *format = formats;
+    while (!strstr(importer, format->importer)) format++;
+    return format;
+}
+
+/* The length that the root's transform gives to one unit along X. */
+static double declared_unit(const struct aiScene *scene) {
+    const struct aiMatrix4x4 *root = &scene->mRootNode->mTransformation;
+    return sqrt((double)root->a1 * root->a1 + (double)root->b1 * root->b1);
+}
+
+/* The root turns about X until the file's up axis, wherever assimp has left it, is Z. */
+static bool add_root(const assimp_scene *source) {
+    const rw_model_desc *desc = source->loader->desc;
+    const assimp_format *format = source->format;
+    model_node *root = model_add_node(source->loader->model, MODEL_NONE, NULL);
+    if (!root) return false;
+
+    double unit = desc->unit ? desc->unit : 1;
+    if (desc->unit && format->declares_frame) unit /= declared_unit(source->scene);
+    bool z_up = desc->up ? desc->up == RW_UP_Z : format->z_up;
+    double sine = z_up ? 0 : 1, cosine = !z_up ? 0 : format->left_handed ? -1 : 1;
+    root->matrix[0] = unit;
+    root->matrix[5] = root->matrix[10] = unit * cosine;
+    root->matrix[6] = unit * sine;
+    root->matrix[9] = unit * -sine;
+    return true;
+}
+
+typedef struct {
+    const struct aiNode *node;
+    uint32_t parent;
+} waiting_node;
+
+typedef ARRAY(waiting_node) node_queue;
+
+static bool read_node(rw_model *model, waiting_node next, node_queue *queue) {
+    const struct aiNode *from = next.node;
+    uint32_t index = model->nodes.count;
+    model_node *node = model_add_node(model, next.parent, from->mName.data);
+    if (!node) return false;
+
+    float rows[4][4];
+    memcpy(rows, &from->mTransformation, sizeof rows);
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            node->matrix[4 * column + row] = rows[row][column];
+
+    /* A node shows one mesh, so several get a child each. */
+    for (unsigned i = 0; i < from->mNumMeshes; i++) {
+        if (from->mNumMeshes > 1 && !(node = model_add_node(model, index, NULL))) return false;
+        node->mesh = from->mMeshes[i];
+    }
+    for (unsigned i = 0; i < from->mNumChildren; i++)
+        if (!array_push(queue, (waiting_node){from->mChildren[i], index})) return false;
+    return true;
+}
+
+/* With a queue, since a hierarchy may be deeper than the stack. */
+static bool read_nodes(const assimp_scene *source) {
+    node_queue queue = {0};
+    bool read = add_root(source) && array_push(&queue, (waiting_node){source->scene->mRootNode, 0});
+    for (size_t i = 0; read && i < queue.count; i++)
+        read = read_node(source->loader->model, queue.items[i], &queue);
+    array_deinit(&queue);
+    return read || loader_out_of_memory(source->loader);
+}
+
+static bool refuse(model_loader *loader) {
+    const char *reason = aiGetErrorString();
+    if (strstr(reason, "No suitable reader"))
+        return loader_fail(loader, RW_ERR_MALFORMED,
+                           "not a model in a known format; export it as glTF, OBJ, STL or PLY");
+    size_t length = strnlen(reason, 200);
+    while (length && strchr(".!\n ", reason[length - 1])) length--;
+    return loader_malformed(loader, "it cannot be read (%.*s)", (int)length, reason);
+}
+
+/* `*scene` is the caller's to release, whatever happens. */
+static bool import(model_loader *loader, const struct aiScene **scene) {
+    struct aiPropertyStore *options = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION,
+                               loader->desc->up != RW_UP_DEFAULT);
+    *scene = aiImportFileExWithProperties(loader->desc->path, 0, NULL, options);
+    aiReleasePropertyStore(options);
+    if (!*scene) return refuse(loader);
+    if (!(*scene)->mRootNode || !(*scene)->mNumMeshes) return true;
+
+    for (unsigned i = 0; i < (*scene)->mNumMeshes; i++)
+        if (!assimp_check_mesh(loader, (*scene)->mMeshes[i])) return false;
+    *scene = aiApplyPostProcessing(*scene, aiProcess_Triangulate | aiProcess_SortByPType);
+    return *scene || loader_malformed(loader, "%s", "its faces cannot be cut into triangles");
+}
+
+static bool convert(model_loader *loader, const struct aiScene *scene) {
+    if (!scene->mRootNode) return true;
+    assimp_scene source = {loader, scene, format_of(scene)};
+    for (unsigned i = 0; i < scene->mNumMeshes; i++)
+        if (!assimp_read_mesh(&source, scene->mMeshes[i])) return false;
+    return read_nodes(&source);
+}
+
+bool assimp_read(model_loader *loader) {
+    const struct aiScene *scene;
+    bool read = import(loader, &scene) && convert(loader, scene);
+    aiReleaseImport(scene);
+    return read;
+}

@@ -1,0 +1,39 @@
+/* What the parts of the assimp reader share. */
+#pragma once
+
+#include "client/import/loader.h"
+
+#include <assimp/scene.h>
+
+/* What a format means that assimp's scene does not say. */
+typedef struct {
+    const char *importer; /* part of the name of assimp's importer */
+    bool z_up;
+    bool left_handed;    /* assimp has negated Z */
+    bool declares_frame; /* assimp has put the file's unit and up axis in the root's transform */
+    bool linear_colors;
+    bool two_sided;      /* it cannot ask for both sides, and its files often need them */
+    bool flat;           /* triangles without normals are meant to look flat */
+    bool ignore_normals; /* they repeat the winding at best, and are often zero */
+    bool
+        stand_in_last; /* meshes with no material get the scene's last; otherwise, a nameless one */
+} assimp_format;
+
+typedef struct {
+    model_loader *loader;
+    const struct aiScene *scene;
+    const assimp_format *format;
+} assimp_scene;
+
+/* One channel of one of the file's colours, as sRGB in 0..1. */
+float assimp_srgb(const assimp_scene *source, float channel);
+
+/* Reads the mesh's material into the model. `uvs` gets the coordinates for its texture, or NULL. */
+bool assimp_read_material(const assimp_scene *source, const struct aiMesh *mesh, uint32_t *material,
+                          const struct aiVector3D **uvs);
+
+/* Refuses what would crash assimp's later steps, or ours. */
+bool assimp_check_mesh(model_loader *loader, const struct aiMesh *mesh);
+
+/* Appends the mesh, which has one kind of primitive, to the model. */
+bool assimp_read_mesh(const assimp_scene *source, const struct aiMesh *mesh);

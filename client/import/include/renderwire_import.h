@@ -1,0 +1,70 @@
+/* librenderwire-import: reads model files, and shows them through a client.
+ *
+ *     rw_model *duck = rw_model_load(&(rw_model_desc){.path = "duck.glb"}, &error);
+ *     rw_prefab *prefab = rw_prefab_create(client, duck, &error);
+ *     rw_prefab_place(prefab, &(rw_node_desc){.position = {1, 0, 0}}, &error);
+ *     rw_prefab_place(prefab, &(rw_node_desc){.position = {3, 0, 0}}, &error);
+ *     rw_prefab_destroy(prefab);
+ *     rw_model_destroy(duck);
+ *     rw_commit(client);
+ *
+ * A call that fails returns NULL or an id of 0, leaves nothing behind, and fills `error`, if that
+ * is not NULL. What the server refuses comes back later, as for any command. */
+#ifndef RENDERWIRE_IMPORT_H
+#define RENDERWIRE_IMPORT_H
+
+#include <renderwire.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Models: a file's contents, in this process's memory ---- */
+
+typedef struct rw_model rw_model;
+
+typedef enum rw_up {
+    RW_UP_DEFAULT, /* Z for STL and PLY, the declared axis for COLLADA, otherwise Y */
+    RW_UP_Y,
+    RW_UP_Z,
+} rw_up;
+
+typedef struct rw_model_desc {
+    const char *path;
+    rw_up up;    /* which of the file's axes points up; it becomes Z */
+    double unit; /* metres to one of the file's units; 1, or what a COLLADA file declares */
+
+    /* Is told, in one line each, of faults that do not stop the load, such as a missing texture. */
+    void (*warn)(const char *message, void *context);
+    void *context;
+    uint64_t reserved[16];
+} rw_model_desc;
+
+/* Reads a model and its textures, and turns it to right-handed Z up. It needs no server. Fails with
+ * RW_ERR_BAD_ARGUMENT if the file cannot be opened, and RW_ERR_MALFORMED if it is no usable model.
+ * Load on one thread at a time: assimp keeps its last error in a global. */
+rw_model *rw_model_load(const rw_model_desc *desc, rw_error *error);
+
+/* `model` may be NULL. */
+void rw_model_destroy(rw_model *model);
+
+/* ---- Prefabs: a model on the server, ready to be placed ---- */
+
+typedef struct rw_prefab rw_prefab;
+
+/* Uploads the model's meshes, textures and skins. Nothing shows until it is placed. The prefab
+ * borrows `client` and `model`, so destroy it before either. */
+rw_prefab *rw_prefab_create(rw_client *client, const rw_model *model, rw_error *error);
+
+/* Creates a node from `root`, which may be NULL, with a copy of the model's nodes beneath it. Move,
+ * label, hide or destroy the copy through that node. Copies share all that was uploaded. */
+rw_node rw_prefab_place(const rw_prefab *prefab, const rw_node_desc *root, rw_error *error);
+
+/* Frees the prefab and its ids. Copies that were placed stay. `prefab` may be NULL. */
+void rw_prefab_destroy(rw_prefab *prefab);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
