@@ -9,6 +9,7 @@ import pytest
 pytest.register_assert_rewrite("harness", "scenes")
 
 from harness import Server  # noqa: E402
+from scenes import furnish  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +31,12 @@ def client(server):
     """A client in a private world."""
     with server.connect(private=True) as connected:
         yield connected
+
+
+@pytest.fixture
+def scene(client):
+    """A client in a private world that has the SQUARE mesh and the UNLIT skin."""
+    return furnish(client)
 
 
 @pytest.fixture
