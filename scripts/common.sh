@@ -1,0 +1,55 @@
+# What the scripts share. Sourcing it moves to the project's root.
+# shellcheck shell=bash disable=SC2034
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Debian 12 packages.
+BUILD_PACKAGES=(
+    build-essential cmake pkg-config libuv1-dev libmsgpack-dev python3-glad libcglm-dev libstb-dev
+    libassimp-dev libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri
+)
+TEST_PACKAGES=(
+    libcmocka-dev libjansson-dev libgl-dev libopengl-dev python3-pytest python3-numpy
+    python3-msgpack python3-pil
+)
+LINT_PACKAGES=(clang-format clang-tidy git mypy shellcheck)
+
+fail() {
+    echo "$0: $*" >&2
+    exit 1
+}
+
+# install_missing PACKAGE...
+install_missing() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This system has no apt-get; it needs its own equivalents of: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    echo "Installing: ${missing[*]}"
+    if ((EUID)); then
+        command -v sudo >/dev/null || fail "there is no sudo; as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# configure PRESET [CMAKE_OPTION...]
+configure() {
+    cmake --preset "$@" --log-level=WARNING -DRENDERWIRE_WERROR="${RENDERWIRE_WERROR:-OFF}"
+}
+
+# build PRESET [CMAKE_OPTION...]
+build() {
+    configure "$@"
+    cmake --build --preset "$1" --parallel "$(nproc)"
+}
