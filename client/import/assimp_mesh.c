@@ -27,6 +27,12 @@ bool assimp_check_mesh(model_loader *loader, const struct aiMesh *mesh) {
     return true;
 }
 
+void assimp_recount_primitives(struct aiMesh *mesh) {
+    mesh->mPrimitiveTypes = mesh->mNumFaces ? 0 : aiPrimitiveType_POINT;
+    for (unsigned i = 0; i < mesh->mNumFaces; i++)
+        mesh->mPrimitiveTypes |= AI_PRIMITIVE_TYPE_FOR_N_INDICES(mesh->mFaces[i].mNumIndices);
+}
+
 /* A point cloud has no faces. */
 static bool read_faces(const struct aiMesh *from, model_mesh *mesh) {
     static const rw_primitive by_corners[] = {[1] = RW_POINTS, [2] = RW_LINES, [3] = RW_TRIANGLES};

@@ -6,7 +6,9 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* The last row matches every importer. */
 static const assimp_format formats[] = {
@@ -105,6 +107,18 @@ static bool refuse(model_loader *loader) {
     return loader_malformed(loader, "it cannot be read (%.*s)", (int)length, reason);
 }
 
+/* assimp would wait for ever for the end of a PLY header that has none. */
+static bool check_ply_header(model_loader *loader) {
+    FILE *file = fopen(loader->desc->path, "rb");
+    if (!file) return true;
+    char word[16];
+    bool in_header = fscanf(file, "%15s", word) == 1 && !strcasecmp(word, "ply");
+    while (in_header && fscanf(file, "%15s", word) == 1)
+        in_header = strcmp(word, "end_header") != 0;
+    fclose(file);
+    return !in_header || loader_malformed(loader, "%s", "its header has no end_header");
+}
+
 /* `*scene` is the caller's to release, whatever happens. */
 static bool import(model_loader *loader, const struct aiScene **scene) {
     struct aiPropertyStore *options = aiCreatePropertyStore();
@@ -116,8 +130,10 @@ static bool import(model_loader *loader, const struct aiScene **scene) {
     if (!*scene) return refuse(loader);
     if (!(*scene)->mRootNode || !(*scene)->mNumMeshes) return true;
 
-    for (unsigned i = 0; i < (*scene)->mNumMeshes; i++)
+    for (unsigned i = 0; i < (*scene)->mNumMeshes; i++) {
         if (!assimp_check_mesh(loader, (*scene)->mMeshes[i])) return false;
+        assimp_recount_primitives((*scene)->mMeshes[i]);
+    }
     *scene = aiApplyPostProcessing(*scene, aiProcess_Triangulate | aiProcess_SortByPType);
     return *scene || loader_malformed(loader, "%s", "its faces cannot be cut into triangles");
 }
@@ -131,8 +147,8 @@ static bool convert(model_loader *loader, const struct aiScene *scene) {
 }
 
 bool assimp_read(model_loader *loader) {
-    const struct aiScene *scene;
-    bool read = import(loader, &scene) && convert(loader, scene);
+    const struct aiScene *scene = NULL;
+    bool read = check_ply_header(loader) && import(loader, &scene) && convert(loader, scene);
     aiReleaseImport(scene);
     return read;
 }

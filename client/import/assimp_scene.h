@@ -35,5 +35,9 @@ bool assimp_read_material(const assimp_scene *source, const struct aiMesh *mesh,
 /* Refuses what would crash assimp's later steps, or ours. */
 bool assimp_check_mesh(model_loader *loader, const struct aiMesh *mesh);
 
+/* Some of assimp's importers misreport the kinds of face in a mesh, and its later steps trust them.
+ */
+void assimp_recount_primitives(struct aiMesh *mesh);
+
 /* Appends the mesh, which has one kind of primitive, to the model. */
 bool assimp_read_mesh(const assimp_scene *source, const struct aiMesh *mesh);
