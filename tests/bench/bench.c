@@ -1,0 +1,54 @@
+#include "tests/bench/bench.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void bench_fail(const char *format, ...) {
+    fflush(stdout);
+    fputs("renderwire-bench: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    exit(1);
+}
+
+void *bench_allocate(size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    if (!memory) bench_fail("there is not enough memory; choose a smaller size");
+    return memory;
+}
+
+bench_server bench_server_start(const bench_options *options) {
+    const char *device[] = {"--device", options->device, NULL};
+    server_process_desc desc = {options->unix_socket, options->device ? device : NULL};
+    bench_server server;
+    if (!server_process_start(&server.process, &desc))
+        bench_fail("cannot start the server; `renderwire` must lie beside this program");
+
+    rw_error error;
+    server.client = rw_connect(&(rw_client_desc){.address = server.process.address}, &error);
+    if (!server.client) bench_fail("%s", error.message);
+    return server;
+}
+
+void bench_server_stop(bench_server *server) {
+    rw_error error;
+    if (rw_disconnect(server->client, &error) != RW_OK) bench_fail("%s", error.message);
+    if (!server_process_stop(&server->process)) bench_fail("the server did not end cleanly");
+}
+
+void bench_check(rw_client *client, rw_status status) {
+    if (status != RW_OK) bench_fail("%s", rw_last_error(client)->message);
+}
+
+uint64_t bench_commit_wait(rw_client *client) {
+    rw_commit_result result = {0};
+    rw_status status = rw_commit_wait(client, &result);
+    if (result.errors.count)
+        bench_fail("%s: %s", result.errors.items[0].command, result.errors.items[0].message);
+    bench_check(client, status);
+    return result.frame;
+}

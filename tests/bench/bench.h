@@ -1,0 +1,49 @@
+/* What every workload is given, and what it reports. Any failure ends the program. */
+#pragma once
+
+#include "tests/support/server_process.h"
+
+#include <renderwire.h>
+
+typedef struct {
+    const char *device;      /* for the server's --device; may be NULL */
+    const char *unix_socket; /* an address; NULL for loopback TCP */
+    double seconds;          /* about how long a row's samples take in all */
+    char gl_renderer[256];   /* the server's, which the floors use too */
+} bench_options;
+
+/* Medians, in the workload's unit. */
+typedef struct {
+    double server, floor;
+    double spread; /* of the server's samples: highest less lowest, over the median */
+    char note[96];
+} bench_result;
+
+typedef bench_result bench_run(const bench_options *options, size_t size);
+bench_run bench_bodies, bench_bodies_each, bench_swarm; /* poses.c */
+bench_run bench_camera, bench_flood;                    /* frames.c */
+bench_run bench_start;                                  /* start.c */
+
+/* The floor of `start` is this program again, with this flag, a GL renderer's name and a size. */
+#define START_FLOOR_FLAG "--start-floor"
+void bench_start_floor(const char *gl_renderer, size_t size);
+
+__attribute__((format(printf, 1, 2), noreturn)) void bench_fail(const char *format, ...);
+
+/* Zeroed, and never NULL. */
+void *bench_allocate(size_t count, size_t size);
+
+/* A fresh server, and a client of it. */
+typedef struct {
+    server_process process;
+    rw_client *client;
+} bench_server;
+
+bench_server bench_server_start(const bench_options *options);
+void bench_server_stop(bench_server *server);
+
+/* Fails with the client's last error unless the status is RW_OK. */
+void bench_check(rw_client *client, rw_status status);
+
+/* Commits, waits, and fails if the server has refused anything. Returns the frame's number. */
+uint64_t bench_commit_wait(rw_client *client);

@@ -1,0 +1,78 @@
+#include "tests/bench/grid_client.h"
+
+#include "tests/bench/bench.h"
+
+#include <stdlib.h>
+
+static grid_client begin(rw_client *client, const grid *scene) {
+    double side = scene->side;
+    rw_camera_desc camera = {
+        .position = {0, -side, side},
+        .fov_y_degrees = GRID_FOV_Y_DEGREES,
+        .near_clip = GRID_NEAR * side,
+        .far_clip = GRID_FAR * side,
+    };
+    return (grid_client){client, scene, .camera = rw_camera_create(client, &camera)};
+}
+
+static rw_mesh create_cube(rw_client *client) {
+    rw_vec3 size = {GRID_CUBE_EDGE, GRID_CUBE_EDGE, GRID_CUBE_EDGE};
+    return rw_mesh_create(client, &(rw_mesh_desc){.shape = RW_SHAPE_BOX, .size = size});
+}
+
+grid_client grid_client_create_instances(rw_client *client, const grid *scene) {
+    grid_client remote = begin(client, scene);
+    rw_instances_desc rows = {.count = scene->count, .color = scene->color};
+    remote.set = rw_instances_create(client, &rows);
+    rw_node_create(client, &(rw_node_desc){.mesh = create_cube(client), .instances = remote.set});
+    return remote;
+}
+
+grid_client grid_client_create_nodes(rw_client *client, const grid *scene) {
+    grid_client remote = begin(client, scene);
+    remote.nodes = bench_allocate(scene->count, sizeof *remote.nodes);
+    rw_node_desc node = {.mesh = create_cube(client)};
+    for (size_t i = 0; i < scene->count; i++) {
+        const uint8_t *color = scene->color + 4 * i;
+        node.color = rw_rgb(color[0] / 255.0f, color[1] / 255.0f, color[2] / 255.0f);
+        node.label = i + 1;
+        remote.nodes[i] = rw_node_create(client, &node);
+    }
+    return remote;
+}
+
+void grid_client_destroy(grid_client *remote) {
+    free(remote->nodes);
+}
+
+void grid_client_move(const grid_client *remote, const grid_poses *poses) {
+    rw_client *client = remote->client;
+    size_t count = remote->scene->count;
+    if (remote->nodes) {
+        rw_poses_desc rows = {count, remote->nodes, poses->position,
+                              .rotation_xyzw = poses->rotation_xyzw};
+        bench_check(client, rw_node_poses(client, &rows));
+    } else {
+        rw_instances_desc rows = {count, poses->position, .rotation_xyzw = poses->rotation_xyzw};
+        bench_check(client, rw_instances_update(client, remote->set, &rows));
+    }
+}
+
+rw_ticket grid_client_submit(const grid_client *remote, grid_view view) {
+    uint32_t ids = remote->nodes ? RW_PLANE_LABEL : RW_PLANE_INSTANCE;
+    rw_render_desc desc = {
+        .camera = remote->camera,
+        .width = view.width,
+        .height = view.height,
+        .planes = RW_PLANE_COLOR | (view.planes == 3 ? RW_PLANE_DEPTH | ids : 0),
+    };
+    rw_ticket ticket = rw_render_submit(remote->client, &desc);
+    if (!ticket.id) bench_fail("%s", rw_last_error(remote->client)->message);
+    return ticket;
+}
+
+const rw_picture *grid_client_wait(const grid_client *remote, rw_ticket ticket) {
+    const rw_picture *picture;
+    bench_check(remote->client, rw_render_wait(remote->client, ticket, &picture));
+    return picture;
+}

@@ -1,0 +1,29 @@
+/* The grid on a server. */
+#pragma once
+
+#include "tests/bench/grid.h"
+
+#include <renderwire.h>
+
+typedef struct {
+    rw_client *client;
+    const grid *scene;
+    rw_camera camera;
+    rw_instances set; /* either this, */
+    rw_node *nodes;   /* or one of these for each cube */
+} grid_client;
+
+/* Neither commits. The cubes lie at the origin until they are moved. */
+grid_client grid_client_create_instances(rw_client *client, const grid *scene);
+grid_client grid_client_create_nodes(rw_client *client, const grid *scene);
+
+void grid_client_destroy(grid_client *remote);
+
+/* Moves all the cubes with one call. */
+void grid_client_move(const grid_client *remote, const grid_poses *poses);
+
+/* The ids are the instance plane of a set, or the label plane of nodes. */
+rw_ticket grid_client_submit(const grid_client *remote, grid_view view);
+
+/* The picture is the caller's to release. */
+const rw_picture *grid_client_wait(const grid_client *remote, rw_ticket ticket);

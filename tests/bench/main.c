@@ -1,0 +1,159 @@
+/* renderwire-bench: the command line, and the table of results. */
+#include "tests/bench/workloads.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char HELP[] =
+    "Usage: renderwire-bench [OPTION]... [WORKLOAD[:CUBES]]...\n"
+    "Times the `renderwire` beside this program, through the C client, against floors that do the\n"
+    "same work with a bare socket or plain OpenGL. Each row has a fresh server, whose picture is\n"
+    "checked. With no workload it runs them all, at sizes that suit the device.\n"
+    "\n"
+    "  --seconds S      about how long to sample each row (default 6)\n"
+    "  --unix           use a Unix socket in place of loopback TCP\n"
+    "  --device DEVICE  the graphics device, as for `renderwire serve`\n"
+    "  -h, --help       print this help\n"
+    "\n"
+    "A step of each workload:\n";
+
+enum { MOST_CUBES = 100 * 1000 * 1000 };
+
+typedef struct {
+    const workload *kind;
+    size_t size; /* 0 for the default sizes */
+} row;
+
+static char socket_folder[] = "/tmp/renderwire-bench-XXXXXX", socket_path[64];
+
+static void remove_socket(void) {
+    unlink(socket_path);
+    rmdir(socket_folder);
+}
+
+static const char *make_unix_address(void) {
+    static char address[sizeof "unix://" + sizeof socket_path];
+    if (!mkdtemp(socket_folder)) bench_fail("cannot make a folder in /tmp for the socket");
+    snprintf(socket_path, sizeof socket_path, "%s/socket", socket_folder);
+    snprintf(address, sizeof address, "unix://%s", socket_path);
+    atexit(remove_socket);
+    return address;
+}
+
+__attribute__((noreturn)) static void print_help(void) {
+    fputs(HELP, stdout);
+    for (const workload *kind = workloads; kind->name; kind++)
+        printf("  %-12s %s\n", kind->name, kind->summary);
+    exit(0);
+}
+
+static bench_options parse_options(int argc, char **argv) {
+    static const struct option known[] = {
+        {"seconds", required_argument, NULL, 's'},
+        {"unix", no_argument, NULL, 'u'},
+        {"device", required_argument, NULL, 'd'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    bench_options options = {.seconds = 6};
+    bool use_unix = false;
+    char *end;
+    for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+        switch (option) {
+        case 's':
+            options.seconds = strtod(optarg, &end);
+            if (*end || !(options.seconds > 0 && options.seconds <= 3600))
+                bench_fail("--seconds is \"%s\", but must be above 0 and at most 3600", optarg);
+            break;
+        case 'u': use_unix = true; break;
+        case 'd': options.device = optarg; break;
+        case 'h': print_help();
+        default: bench_fail("see --help");
+        }
+    }
+    if (use_unix) options.unix_socket = make_unix_address();
+    return options;
+}
+
+static row parse_row(const char *text) {
+    size_t length = strcspn(text, ":");
+    const workload *kind = workloads;
+    while (kind->name && (strlen(kind->name) != length || strncmp(kind->name, text, length) != 0))
+        kind++;
+    if (!kind->name) bench_fail("there is no workload \"%.*s\"; see --help", (int)length, text);
+    if (!text[length]) return (row){kind, 0};
+
+    char *end;
+    size_t size = strtoull(text + length + 1, &end, 10);
+    if (*end || !size || size > MOST_CUBES)
+        bench_fail("the size in \"%s\" must be a whole number from 1 to %d", text, MOST_CUBES);
+    return (row){kind, size};
+}
+
+/* The floors must use the device that the server chooses. */
+static void find_device(bench_options *options) {
+    bench_server server = bench_server_start(options);
+    snprintf(options->gl_renderer, sizeof options->gl_renderer, "%s",
+             rw_server(server.client)->device);
+    bench_server_stop(&server);
+}
+
+typedef struct {
+    char text[24];
+} figure;
+
+static figure figure_of(double value) {
+    figure result;
+    bool millions = value >= 1e6;
+    if (millions) value /= 1e6;
+    int decimals = value >= 100 ? 0 : value >= 10 ? 1 : value >= 1 ? 2 : 3;
+    snprintf(result.text, sizeof result.text, "%.*f%s", decimals, value, millions ? " M" : "");
+    return result;
+}
+
+static void print_heading(const bench_options *options) {
+    printf("Device: %s\nWire:   %s\n\n", options->gl_renderer,
+           options->unix_socket ? "Unix socket" : "loopback TCP");
+    printf("%-12s %9s %11s %-8s %6s %9s %-8s %6s\n", "workload", "cubes", "renderwire", "",
+           "spread", "floor", "", "ratio");
+}
+
+static void run_row(const bench_options *options, const workload *kind, size_t size) {
+    fflush(stdout);
+    bench_result result = kind->run(options, size);
+    printf("%-12s %9zu %11s %-8s %5.0f%% %9s %-8s %5.2fx  %s\n", kind->name, size,
+           figure_of(result.server).text, kind->unit, 100 * result.spread,
+           figure_of(result.floor).text, kind->floor, result.server / result.floor, result.note);
+}
+
+static void run_default_rows(const bench_options *options, const workload *kind) {
+    bool software = strstr(options->gl_renderer, "llvmpipe");
+    const size_t *sizes = software ? kind->software_sizes : kind->gpu_sizes;
+    for (int i = 0; i < MOST_DEFAULT_SIZES && sizes[i]; i++) run_row(options, kind, sizes[i]);
+}
+
+int main(int argc, char **argv) {
+    if (argc == 4 && !strcmp(argv[1], START_FLOOR_FLAG)) {
+        bench_start_floor(argv[2], strtoull(argv[3], NULL, 10));
+        return 0;
+    }
+    bench_options options = parse_options(argc, argv);
+    /* A slip in the last row should not come to light only after the others have run. */
+    for (int i = optind; i < argc; i++) parse_row(argv[i]);
+
+    find_device(&options);
+    print_heading(&options);
+    for (const workload *kind = workloads; optind == argc && kind->name; kind++)
+        run_default_rows(&options, kind);
+    for (int i = optind; i < argc; i++) {
+        row chosen = parse_row(argv[i]);
+        if (chosen.size)
+            run_row(&options, chosen.kind, chosen.size);
+        else
+            run_default_rows(&options, chosen.kind);
+    }
+    return 0;
+}

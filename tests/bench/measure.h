@@ -1,0 +1,23 @@
+/* Times the server against its floor. Their samples alternate, so that noise falls on both. */
+#pragma once
+
+#include "tests/bench/bench.h"
+
+enum { SAMPLES = 5 };
+
+typedef struct {
+    /* Does an even number of steps, and returns once the last has finished. */
+    void (*run)(void *state, size_t steps);
+    void *state;
+} contender;
+
+/* In seconds. */
+double measure_now(void);
+
+/* The rates of the two, where one step counts as `units_per_step`. */
+bench_result measure_rates(const bench_options *options, contender server, contender floor,
+                           double units_per_step);
+
+/* Both sort the samples. */
+double measure_median(double samples[SAMPLES]);
+bench_result measure_summary(double server[SAMPLES], double floor[SAMPLES]);

@@ -1,0 +1,96 @@
+/* From starting a process to holding its first picture, and the memory that it then occupies. */
+#include "tests/bench/grid_client.h"
+#include "tests/bench/measure.h"
+#include "tests/bench/verify.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    double seconds[SAMPLES], mebibytes[SAMPLES];
+} start_samples;
+
+static double resident_mebibytes(pid_t pid) {
+    static const char key[] = "VmRSS:";
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%d/status", pid);
+    FILE *status = fopen(line, "r");
+    double kibibytes = 0;
+    while (status && fgets(line, sizeof line, status))
+        if (!strncmp(line, key, strlen(key))) kibibytes = strtod(line + strlen(key), NULL);
+    if (!kibibytes) bench_fail("cannot read the memory use of process %d", pid);
+    fclose(status);
+    return kibibytes / 1024;
+}
+
+static void sample_server(const bench_options *options, const grid *scene, start_samples *samples,
+                          int i) {
+    double start = measure_now();
+    bench_server server = bench_server_start(options);
+    grid_client remote = grid_client_create_instances(server.client, scene);
+    grid_client_move(&remote, grid_poses_at(scene, 0));
+    bench_check(server.client, rw_commit(server.client));
+    const rw_picture *picture =
+        grid_client_wait(&remote, grid_client_submit(&remote, GRID_SENSOR_VIEW));
+    samples->seconds[i] = measure_now() - start;
+    samples->mebibytes[i] = resident_mebibytes(server.process.pid);
+
+    verify_picture(picture, scene, options->gl_renderer);
+    grid_client_destroy(&remote);
+    bench_server_stop(&server);
+}
+
+/* Once it has its picture, it writes its memory use to standard output, as a double. */
+void bench_start_floor(const char *gl_renderer, size_t size) {
+    grid scene = grid_create(size);
+    floor_gl *floor = floor_gl_create(gl_renderer, &scene, GRID_SENSOR_VIEW);
+    floor_gl_run(floor, 1);
+    double mebibytes = resident_mebibytes(getpid());
+    if (write(STDOUT_FILENO, &mebibytes, sizeof mebibytes) < 0) bench_fail("cannot report");
+    floor_gl_destroy(floor);
+    grid_destroy(&scene);
+}
+
+static void sample_floor(const bench_options *options, size_t size, start_samples *samples, int i) {
+    char size_text[32];
+    snprintf(size_text, sizeof size_text, "%zu", size);
+    const char *arguments[] = {"renderwire-bench", START_FLOOR_FLAG, options->gl_renderer,
+                               size_text, NULL};
+    int ends[2], status;
+    posix_spawn_file_actions_t actions;
+    if (pipe2(ends, O_CLOEXEC) || posix_spawn_file_actions_init(&actions) ||
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO))
+        bench_fail("cannot make a pipe for the floor");
+
+    pid_t pid;
+    double start = measure_now();
+    if (posix_spawn(&pid, "/proc/self/exe", &actions, NULL, (char *const *)arguments, environ))
+        bench_fail("cannot start the floor");
+    close(ends[1]);
+    bool reported = read(ends[0], &samples->mebibytes[i], sizeof(double)) == sizeof(double);
+    samples->seconds[i] = measure_now() - start;
+
+    if (waitpid(pid, &status, 0) < 0 || status || !reported) bench_fail("the floor failed");
+    close(ends[0]);
+    posix_spawn_file_actions_destroy(&actions);
+}
+
+bench_result bench_start(const bench_options *options, size_t size) {
+    grid scene = grid_create(size);
+    start_samples server, floor;
+    for (int i = 0; i < SAMPLES; i++) {
+        sample_floor(options, size, &floor, i);
+        sample_server(options, &scene, &server, i);
+    }
+    grid_destroy(&scene);
+
+    bench_result result = measure_summary(server.seconds, floor.seconds);
+    snprintf(result.note, sizeof result.note, "%.0f MiB resident; the floor has %.0f",
+             measure_median(server.mebibytes), measure_median(floor.mebibytes));
+    return result;
+}

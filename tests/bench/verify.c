@@ -1,0 +1,60 @@
+#include "tests/bench/verify.h"
+
+#include "base/array.h"
+#include "tests/bench/bench.h"
+
+#include <math.h>
+
+/* Rounding moves edges a little, and where cubes are smaller than pixels, edges are all there is.
+ */
+static const double SHARE_THAT_MAY_DIFFER = 0.02;
+static const double DEPTH_TOLERANCE = 1e-3;
+
+/* The pixels that MuJoCo and VTK cover at step 0 and 640x480. They check the floor as well. */
+static const struct { size_t cubes, pixels; } KNOWN_COVERAGE[] = {{1000, 64735}, {10000, 65659}};
+static const double KNOWN_TOLERANCE = 0.001;
+
+static bool is_covered(const uint8_t *color, size_t pixel) {
+    return color[4 * pixel] || color[4 * pixel + 1] || color[4 * pixel + 2];
+}
+
+static bool agrees(const rw_picture *picture, floor_picture expected, size_t pixel) {
+    bool covered = is_covered(expected.color, pixel);
+    if (is_covered(picture->color, pixel) != covered) return false;
+    if (!covered || !picture->depth) return true;
+    uint32_t id = picture->label ? picture->label[pixel] : picture->instance[pixel] + 1;
+    return id == expected.id[pixel] &&
+           fabs(picture->depth[pixel] / expected.depth[pixel] - 1.0) < DEPTH_TOLERANCE;
+}
+
+static void check_known_coverage(const rw_picture *picture, size_t cubes, size_t covered) {
+    if (picture->width != 640 || picture->height != 480) return;
+    for (size_t i = 0; i < COUNT_OF(KNOWN_COVERAGE); i++) {
+        size_t known = KNOWN_COVERAGE[i].pixels;
+        if (KNOWN_COVERAGE[i].cubes == cubes && fabs((double)covered / known - 1) > KNOWN_TOLERANCE)
+            bench_fail("wrong picture: %zu cubes cover %zu pixels, not %zu", cubes, covered, known);
+    }
+}
+
+size_t verify_against(const rw_picture *picture, const grid *scene, const floor_gl *floor) {
+    floor_picture expected = floor_gl_picture(floor);
+    size_t covered = 0, differing = 0;
+    for (size_t pixel = 0; pixel < (size_t)picture->width * picture->height; pixel++) {
+        covered += is_covered(picture->color, pixel);
+        differing += !agrees(picture, expected, pixel);
+    }
+    if (!covered || differing > SHARE_THAT_MAY_DIFFER * covered)
+        bench_fail("wrong picture: %zu cubes cover %zu pixels, and %zu differ from plain GL's",
+                   scene->count, covered, differing);
+    check_known_coverage(picture, scene->count, covered);
+    return covered;
+}
+
+size_t verify_picture(const rw_picture *picture, const grid *scene, const char *gl_renderer) {
+    grid_view view = {picture->width, picture->height, picture->depth ? 3 : 1, .in_flight = 1};
+    floor_gl *floor = floor_gl_create(gl_renderer, scene, view);
+    floor_gl_run(floor, 1);
+    size_t covered = verify_against(picture, scene, floor);
+    floor_gl_destroy(floor);
+    return covered;
+}
