@@ -40,8 +40,8 @@ static void accept_messages(rw_client *client) {
 
         client->last_words.code = WIRE_OK;
         if (status == WIRE_SCAN_FAILED) {
-            rwi_fail(client, (rw_status)error.code, "cannot read what %s sent: %s",
-                     client->address.text, error.message);
+            rwi_fail(client, client->inbox.starved ? RW_ERR_MEMORY : (rw_status)error.code,
+                     "cannot read what %s sent: %s", client->address.text, error.message);
         } else if (message.type == WIRE_RESPONSE) {
             accept_response(client, due, &message);
         } else if (wire_text_is(message.method, "error")) {

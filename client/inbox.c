@@ -42,8 +42,14 @@ void rwi_inbox_received(rwi_inbox *inbox, size_t size) {
     }
 }
 
-static bool append(rwi_block *block, const uint8_t *bytes, size_t size, wire_error *error) {
-    if (!array_reserve(block, block->count + size)) return wire_out_of_memory(error);
+static bool starve(rwi_inbox *inbox, wire_error *error) {
+    inbox->starved = true;
+    return wire_out_of_memory(error);
+}
+
+static bool append(rwi_inbox *inbox, rwi_block *block, const uint8_t *bytes, size_t size,
+                   wire_error *error) {
+    if (!array_reserve(block, block->count + size)) return starve(inbox, error);
     memcpy(block->items + block->count, bytes, size);
     block->count += size;
     return true;
@@ -55,8 +61,8 @@ static bool divert(rwi_inbox *inbox, rwi_blocks *blocks, uint64_t size, wire_err
         return false;
     inbox->filling = &blocks->items[inbox->diverted];
     inbox->filling->count = 0;
-    if (!array_reserve(inbox->filling, size)) return wire_out_of_memory(error);
-    return append(&inbox->message, (uint8_t[]){BIN8, 1, inbox->diverted++}, 3, error);
+    if (!array_reserve(inbox->filling, size)) return starve(inbox, error);
+    return append(inbox, &inbox->message, (uint8_t[]){BIN8, 1, inbox->diverted++}, 3, error);
 }
 
 static bool take_head(rwi_inbox *inbox, rwi_blocks *blocks, const wire_token *token,
@@ -67,7 +73,7 @@ static bool take_head(rwi_inbox *inbox, rwi_blocks *blocks, const wire_token *to
     inbox->filling = NULL;
     return blocks && *head >= BIN8 && *head <= BIN32
                ? divert(inbox, blocks, token->body_size, error)
-               : append(&inbox->message, head, token->head_size, error);
+               : append(inbox, &inbox->message, head, token->head_size, error);
 }
 
 static bool take_body(rwi_inbox *inbox, wire_error *error) {
@@ -75,7 +81,7 @@ static bool take_body(rwi_inbox *inbox, wire_error *error) {
     size_t size = MIN(inbox->missing, inbox->end - inbox->start);
     inbox->start += size;
     inbox->missing -= size;
-    return append(inbox->filling ? inbox->filling : &inbox->message, body, size, error);
+    return append(inbox, inbox->filling ? inbox->filling : &inbox->message, body, size, error);
 }
 
 wire_scan_status rwi_inbox_next(rwi_inbox *inbox, rwi_blocks *blocks, wire_message *message,

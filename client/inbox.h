@@ -26,6 +26,7 @@ typedef struct {
     uint8_t diverted;   /* how many */
     rwi_block *filling; /* the block for the rest of the current value, or NULL for `message` */
     size_t missing;     /* bytes of that value still to come */
+    bool starved;       /* the failure was for want of memory */
 } rwi_inbox;
 
 void rwi_inbox_init(rwi_inbox *inbox);
