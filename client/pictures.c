@@ -31,6 +31,7 @@ static void make_spare(rw_client *client, rwi_render *render) {
 static bool reserve_render(rw_client *client) {
     if (!client->spare_renders) {
         rwi_render *render = calloc(1, sizeof *render);
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
         if (!render || !array_push(&client->renders, render)) {
             free(render);
             return false;

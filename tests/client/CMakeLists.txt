@@ -1,0 +1,24 @@
+find_package(Threads REQUIRED)
+
+add_library(client_test_support STATIC mock_server.c stage.c)
+target_link_libraries(client_test_support PUBLIC
+  renderwire_client renderwire_test_support PkgConfig::CMOCKA PkgConfig::MSGPACK Threads::Threads m)
+
+foreach(name connection faults memory nodes pictures resources wire)
+  renderwire_c_test(client_${name} client_test_support)
+endforeach()
+target_link_options(test_client_memory PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+if(TARGET example-triangle)
+  pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+  renderwire_c_test(client_examples client_test_support PkgConfig::STB)
+endif()
+
+enable_language(CXX)
+add_executable(test_client_cpp test_client_cpp.cpp)
+target_link_libraries(test_client_cpp PRIVATE renderwire_client renderwire_test_support)
+target_compile_options(test_client_cpp PRIVATE -pedantic)
+set_target_properties(test_client_cpp PROPERTIES
+  CXX_STANDARD 11 RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME client_cpp COMMAND test_client_cpp)
+set_tests_properties(client_cpp PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)

@@ -1,0 +1,89 @@
+#include "tests/client/stage.h"
+
+#include <math.h>
+
+server_process stage_server;
+
+/* The field of view is 2 atan(4 / 10). */
+const rw_camera_desc STAGE_VIEW = {.position = {0, 0, 10}, .fov_y_degrees = 43.60281897270362};
+
+int stage_start_server(void **state) {
+    (void)state;
+    return !server_process_start(&stage_server, NULL);
+}
+
+int stage_stop_server(void **state) {
+    (void)state;
+    return !server_process_stop(&stage_server);
+}
+
+rw_client *stage_connect(rw_client_desc desc) {
+    rw_error error;
+    desc.address = stage_server.address;
+    rw_client *client = rw_connect(&desc, &error);
+    if (!client) fail_msg("%s", error.message);
+    return client;
+}
+
+stage stage_of(rw_client *client) {
+    stage s = {.client = client};
+    s.square = rw_mesh_create(client, &(rw_mesh_desc){.shape = RW_SHAPE_PLANE});
+    s.unlit = rw_skin_create(client, &(rw_skin_desc){.unlit = true});
+    return s;
+}
+
+int stage_open(void **state) {
+    static stage current;
+    current = stage_of(stage_connect((rw_client_desc){.private_world = true}));
+    *state = &current;
+    return 0;
+}
+
+int stage_close(void **state) {
+    rw_error error;
+    if (!rw_disconnect(((stage *)*state)->client, &error)) return 0;
+    print_error("%s: %s\n", error.command, error.message);
+    return 1;
+}
+
+rw_node stage_add(stage *s, rw_node_desc desc) {
+    if (!desc.mesh.id) desc.mesh = s->square;
+    if (!desc.skin.id) desc.skin = s->unlit;
+    return rw_node_create(s->client, &desc);
+}
+
+void stage_look_with(stage *s, rw_render_desc desc) {
+    desc.width = desc.height = STAGE_SIDE;
+    desc.planes = RW_PLANE_COLOR | RW_PLANE_DEPTH | RW_PLANE_LABEL | RW_PLANE_INSTANCE;
+    rw_picture_release(s->client, s->picture);
+    assert_ok(s->client, rw_commit_wait(s->client, NULL));
+    assert_ok(s->client, rw_render(s->client, &desc, &s->picture));
+}
+
+void stage_look(stage *s) {
+    stage_look_with(s, (rw_render_desc){.view = &STAGE_VIEW});
+}
+
+size_t pixel_at(double x, double y) {
+    return (size_t)floor(32 - 8 * y) * STAGE_SIDE + (size_t)floor(32 + 8 * x);
+}
+
+uint32_t color_of(const rw_picture *picture, size_t pixel) {
+    const uint8_t *rgba = picture->color + 4 * pixel;
+    return (uint32_t)(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
+}
+
+uint32_t color_at(const stage *s, double x, double y) {
+    return color_of(s->picture, pixel_at(x, y));
+}
+
+size_t count_color(const rw_picture *picture, uint32_t color) {
+    size_t count = 0;
+    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++)
+        count += color_of(picture, i) == color;
+    return count;
+}
+
+size_t covered(const stage *s) {
+    return (size_t)STAGE_SIDE * STAGE_SIDE - count_color(s->picture, BLACK);
+}

@@ -1,0 +1,88 @@
+/* When the library allocates, and what it does if it cannot. The linker sends its calls here. */
+#include "tests/client/stage.h"
+
+static size_t allocations, bytes_allocated, failing_allocation;
+
+static bool may_allocate(size_t size) {
+    bytes_allocated += size;
+    return ++allocations != failing_allocation;
+}
+
+void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
+void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t size);
+
+void *__wrap_malloc(size_t size) {
+    return may_allocate(size) ? __real_malloc(size) : NULL;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return may_allocate(count * size) ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_realloc(void *old, size_t size) {
+    return may_allocate(size) ? __real_realloc(old, size) : NULL;
+}
+
+static void a_steady_frame_allocates_nothing(void **state) {
+    stage *s = *state;
+    rw_node node = stage_add(s, (rw_node_desc){0});
+    for (int frame = 0; frame < 50; frame++) {
+        if (frame == 3) allocations = 0;
+        for (int i = 0; i < 5000; i++)
+            rw_node_pose(s->client, node, (rw_vec3){frame % 3, 0, 0}, NO_TURN);
+        stage_look(s);
+        assert_int_equal(color_at(s, frame % 3, 0), WHITE);
+    }
+    assert_int_equal(allocations, 0);
+}
+
+static void large_columns_are_not_copied(void **state) {
+    stage *s = *state;
+    enum { COUNT = 1000 * 1000 };
+    static float position[COUNT][3];
+    bytes_allocated = 0;
+    rw_instances_create(s->client, &(rw_instances_desc){COUNT, .position = position[0]});
+    assert_ok(s->client, rw_commit_wait(s->client, NULL));
+    assert_true(rw_client_traffic(s->client)->bytes_sent > sizeof position);
+    assert_in_range(bytes_allocated, 0, 16 << 10);
+}
+
+/* True if it drew the right picture; otherwise `error` says why not. */
+static bool draw_a_square(rw_error *error) {
+    rw_client *client =
+        rw_connect(&(rw_client_desc){stage_server.address, .private_world = true}, error);
+    if (!client) return false;
+    stage s = stage_of(client);
+    rw_node_pose(client, stage_add(&s, (rw_node_desc){0}), (rw_vec3){2, 0, 0}, NO_TURN);
+    rw_render_desc shot = {.view = &STAGE_VIEW, .width = STAGE_SIDE, .height = STAGE_SIDE};
+    rw_bytes table;
+    bool drawn = !rw_commit_wait(client, NULL) && !rw_describe(client, &table) &&
+                 !rw_render(client, &shot, &s.picture);
+    if (drawn) assert_int_equal(color_at(&s, 2, 0), WHITE);
+    *error = *rw_last_error(client);
+    rw_disconnect(client, NULL);
+    return drawn;
+}
+
+static void any_allocation_may_fail_and_is_reported(void **state) {
+    (void)state;
+    rw_error error;
+    for (failing_allocation = 1;; failing_allocation++) {
+        allocations = 0;
+        if (draw_a_square(&error)) break;
+        assert_status(error.code, RW_ERR_MEMORY);
+    }
+    assert_int_equal(allocations, failing_allocation - 1);
+    assert_true(allocations > 10);
+    failing_allocation = 0;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        stage_test(a_steady_frame_allocates_nothing),
+        stage_test(large_columns_are_not_copied),
+        cmocka_unit_test(any_allocation_may_fail_and_is_reported),
+    };
+    return stage_run(tests);
+}
