@@ -1,0 +1,137 @@
+/* The OpenGL 4.5 renderer: its passes, and the interface that it shows the scene. */
+#include "renderer/gl/context.h"
+#include "renderer/gl/draw.h"
+#include "renderer/gl/pictures.h"
+#include "renderer/gl/targets.h"
+
+#include <stdio.h>
+
+typedef struct {
+    gpu_renderer base;
+    gl_context context;
+    gl_drawer drawer;
+    gl_targets targets;
+    gl_pictures pictures;
+    uint64_t draw_calls; /* in this frame */
+} gl_renderer;
+
+static bool no_room(const gpu_view *view, gpu_error *error) {
+    return gpu_fail(error, "the device has not enough memory for a %ux%u picture", view->width,
+                    view->height);
+}
+
+static bool draw_pass(gl_renderer *gl, const gpu_draw_list *list, GLuint framebuffer,
+                      uint32_t planes, gpu_error *error) {
+    if (!framebuffer) return no_room(&list->view, error);
+    gl_target_begin(framebuffer, &list->view, planes);
+    gl->draw_calls += list->draws.count;
+    return gl_drawer_pass(&gl->drawer, list, planes, error);
+}
+
+/* All planes in one pass; but depths and labels must not be averaged, so multisampled colour has a
+ * pass of its own. */
+static bool draw_planes(gl_renderer *gl, const gpu_draw_list *list, GLuint result,
+                        gpu_error *error) {
+    const gpu_view *view = &list->view;
+    const uint32_t color = 1u << GPU_PLANE_COLOR;
+    if (view->samples == 1 || !(view->planes & color))
+        return draw_pass(gl, list, result, view->planes, error);
+
+    if (view->planes != color && !draw_pass(gl, list, result, view->planes & ~color, error))
+        return false;
+    GLuint sampled = gl_target_for(&gl->targets, view, color, view->samples);
+    if (!draw_pass(gl, list, sampled, color, error)) return false;
+    gl_target_resolve_color(sampled, result, view);
+    return true;
+}
+
+static gpu_picture *submit(gpu_renderer *renderer, const gpu_draw_list *list, gpu_error *error) {
+    gl_renderer *gl = (gl_renderer *)renderer;
+    while (glGetError()) continue; /* left by a frame that failed */
+    gl->draw_calls = 0;
+    GLuint result = gl_target_for(&gl->targets, &list->view, list->view.planes, 1);
+    if (!(result || no_room(&list->view, error)) || !gl_drawer_prepare(&gl->drawer, list, error) ||
+        !draw_planes(gl, list, result, error))
+        return NULL;
+
+    gl_picture *picture = gl_picture_read(&gl->pictures, result, &list->view);
+    GLenum fault = glGetError();
+    if (!picture) return (void)no_room(&list->view, error), NULL;
+    if (fault) {
+        gl_picture_release(&gl->pictures, picture);
+        gpu_error_set(error, "OpenGL reported error 0x%04x while drawing", fault);
+        return NULL;
+    }
+    picture->frame = gl->drawer.resources.staging.frame;
+    picture->base.draw_calls = gl->draw_calls;
+    picture->base.uploaded_bytes = gl->drawer.resources.uploaded_bytes;
+    return &picture->base;
+}
+
+static bool poll_picture(gpu_renderer *renderer, gpu_picture *base, uint64_t timeout_ns) {
+    gl_picture *picture = (gl_picture *)base;
+    if (!gl_picture_poll(picture, timeout_ns)) return false;
+    gl_staging *staging = &((gl_renderer *)renderer)->drawer.resources.staging;
+    staging->finished = MAX(staging->finished, picture->frame);
+    return true;
+}
+
+static void release(gpu_renderer *renderer, gpu_picture *picture) {
+    gl_picture_release(&((gl_renderer *)renderer)->pictures, (gl_picture *)picture);
+}
+
+static void forget_buffer(gpu_renderer *renderer, gpu_buffer *buffer) {
+    (void)renderer;
+    gl_forget_buffer(buffer);
+}
+
+static void forget_texture(gpu_renderer *renderer, gpu_texture *texture) {
+    (void)renderer;
+    gl_forget_texture(texture);
+}
+
+static void trim(gpu_renderer *renderer) {
+    gl_renderer *gl = (gl_renderer *)renderer;
+    gl_pictures_trim(&gl->pictures);
+    gl_targets_trim(&gl->targets);
+    gl_staging_trim(&gl->drawer.resources.staging, UINT64_MAX);
+}
+
+static void close_renderer(gpu_renderer *renderer) {
+    gl_renderer *gl = (gl_renderer *)renderer;
+    trim(renderer);
+    gl_drawer_deinit(&gl->drawer);
+    gl_context_deinit(&gl->context);
+    free(gl);
+}
+
+static uint32_t device_limit(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return (uint32_t)value;
+}
+
+gpu_renderer *gpu_open_gl(const char *device, gpu_error *error) {
+    gl_renderer *gl = calloc(1, sizeof *gl);
+    if (!gl) gpu_error_set(error, "there is not enough memory");
+    if (!gl || !gl_context_init(&gl->context, device, error)) {
+        free(gl);
+        return NULL;
+    }
+    gl->base = (gpu_renderer){
+        .name = "gl",
+        .max_texture_side = device_limit(GL_MAX_TEXTURE_SIZE),
+        .max_image_side = device_limit(GL_MAX_RENDERBUFFER_SIZE),
+        .max_samples = device_limit(GL_MAX_COLOR_TEXTURE_SAMPLES),
+        .submit = submit,
+        .poll = poll_picture,
+        .release = release,
+        .forget_buffer = forget_buffer,
+        .forget_texture = forget_texture,
+        .trim = trim,
+        .close = close_renderer,
+    };
+    snprintf(gl->base.device, sizeof gl->base.device, "%s", glGetString(GL_RENDERER));
+    gl_drawer_init(&gl->drawer);
+    return &gl->base;
+}

@@ -1,0 +1,78 @@
+#include "renderer/gl/pictures.h"
+
+#include "renderer/gl/targets.h"
+
+static void destroy_picture(gl_picture *picture) {
+    glDeleteBuffers(1, &picture->buffer);
+    free(picture);
+}
+
+static gl_picture *create_picture(size_t capacity) {
+    const GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    gl_picture *picture = calloc(1, sizeof *picture);
+    if (!picture) return NULL;
+    picture->capacity = capacity;
+    glCreateBuffers(1, &picture->buffer);
+    glNamedBufferStorage(picture->buffer, (GLsizeiptr)capacity, NULL,
+                         access | GL_CLIENT_STORAGE_BIT);
+    picture->mapped = glMapNamedBufferRange(picture->buffer, 0, (GLsizeiptr)capacity, access);
+    if (picture->mapped) return picture;
+    destroy_picture(picture);
+    return NULL;
+}
+
+static gl_picture *take_spare(gl_pictures *pictures, size_t index) {
+    gl_picture *picture = pictures->spare[index];
+    pictures->spare_count--;
+    for (size_t i = index; i < pictures->spare_count; i++)
+        pictures->spare[i] = pictures->spare[i + 1];
+    return picture;
+}
+
+static gl_picture *obtain_picture(gl_pictures *pictures, size_t size) {
+    for (size_t i = pictures->spare_count; i-- > 0;)
+        if (pictures->spare[i]->capacity >= size && pictures->spare[i]->capacity / 2 <= size)
+            return take_spare(pictures, i);
+    return create_picture(size);
+}
+
+gl_picture *gl_picture_read(gl_pictures *pictures, GLuint framebuffer, const gpu_view *view) {
+    gl_picture *picture = obtain_picture(pictures, MAX(gpu_picture_size(view), 1));
+    if (!picture) return NULL;
+    picture->base = (gpu_picture){0};
+
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, picture->buffer);
+    size_t offset = 0;
+    for (gpu_plane plane = 0; plane < GPU_PLANE_COUNT; plane++) {
+        if (!gpu_wants(view->planes, plane)) continue;
+        glReadBuffer(GL_COLOR_ATTACHMENT0 + plane);
+        glReadPixels(0, 0, (GLsizei)view->width, (GLsizei)view->height,
+                     GL_PLANE_FORMATS[plane].layout, GL_PLANE_FORMATS[plane].type, (void *)offset);
+        picture->base.planes[plane] = picture->mapped + offset;
+        offset += gpu_plane_size(view);
+    }
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    picture->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+    return picture;
+}
+
+bool gl_picture_poll(gl_picture *picture, uint64_t timeout_ns) {
+    if (!picture->fence) return true;
+    if (glClientWaitSync(picture->fence, 0, timeout_ns) == GL_TIMEOUT_EXPIRED) return false;
+    glDeleteSync(picture->fence);
+    picture->fence = NULL;
+    return true;
+}
+
+void gl_picture_release(gl_pictures *pictures, gl_picture *picture) {
+    glDeleteSync(picture->fence);
+    picture->fence = NULL;
+    if (pictures->spare_count == GL_SPARE_PICTURES) destroy_picture(take_spare(pictures, 0));
+    pictures->spare[pictures->spare_count++] = picture;
+}
+
+void gl_pictures_trim(gl_pictures *pictures) {
+    while (pictures->spare_count) destroy_picture(pictures->spare[--pictures->spare_count]);
+}

@@ -1,0 +1,34 @@
+/* Mapped memory through which data reaches the device. A chunk is reused only once the frame that
+ * read it has finished, and otherwise another is made, so writing never waits for the GPU. */
+#pragma once
+
+#include "base/array.h"
+
+#include <glad/gl.h>
+
+typedef struct {
+    GLuint name;
+    uint8_t *mapped;
+    size_t capacity, used;
+    uint64_t frame; /* the last to use it */
+} gl_chunk;
+
+typedef struct {
+    ARRAY(gl_chunk) chunks;
+    uint64_t frame;    /* the one being submitted, from 1 */
+    uint64_t finished; /* the device is done with every frame up to this one */
+} gl_staging;
+
+typedef struct {
+    GLuint name; /* 0 if memory ran out */
+    size_t offset;
+} gl_staged;
+
+void gl_staging_begin_frame(gl_staging *staging);
+
+/* Copies bytes to where the device can read them during this frame. */
+gl_staged gl_stage(gl_staging *staging, const void *bytes, size_t size);
+
+/* Frees the chunks that no frame since `frame` has used. */
+void gl_staging_trim(gl_staging *staging, uint64_t frame);
+void gl_staging_deinit(gl_staging *staging);

@@ -1,0 +1,72 @@
+layout(binding = 0) uniform sampler2D stage_texture;
+
+#ifdef WRITE_COLOR
+layout(location = 0) out vec4 color_plane;
+#endif
+#ifdef WRITE_DEPTH
+layout(location = 1) out float depth_plane;
+#endif
+#ifdef WRITE_LABEL
+layout(location = 2) out uint label_plane;
+#endif
+#ifdef WRITE_INSTANCE
+layout(location = 3) out uint instance_plane;
+#endif
+
+const float AMBIENT = 0.25;
+
+// 1 on a front face and -1 on a back one.
+float seen_side() {
+#if defined(MIXED_MIRRORING)
+    return gl_FrontFacing ? handedness : -handedness;
+#elif defined(BACK_FACES_SEEN)
+    return gl_FrontFacing ? 1.0 : -1.0;
+#else
+    return 1.0;
+#endif
+}
+
+#ifdef LIT
+float headlight() {
+#ifdef LIT_SMOOTH
+    vec3 n = normal * seen_side();
+#else
+    vec3 n = cross(dFdy(place), dFdx(place));
+#endif
+    float facing = -dot(n, forward.xyz) * inversesqrt(max(dot(n, n), 1e-37));
+    return AMBIENT + (1.0 - AMBIENT) * clamp(facing, 0.0, 1.0);
+}
+#endif
+
+void main() {
+#ifdef WRITE_COLOR
+    vec4 color = tint;
+#ifdef TEXTURED
+    color *= texture(stage_texture, uv);
+#endif
+#ifdef LIT
+#ifndef LINEAR_TINT
+    color.rgb = linear_from_srgb(color.rgb);
+#endif
+    color.rgb = srgb_from_linear(color.rgb * headlight());
+#endif
+    color_plane = color;
+#endif
+
+#ifdef MIXED_MIRRORING
+    // One draw call has one winding order, so here the faces are culled by hand.
+    if (seen_side() == discarded_side) discard;
+#endif
+
+#ifdef WRITE_DEPTH
+    depth_plane = depth;
+#endif
+#ifdef WRITE_LABEL
+    label_plane = label;
+#endif
+#if defined(WRITE_INSTANCE) && defined(INSTANCE_SET)
+    instance_plane = instance;
+#elif defined(WRITE_INSTANCE)
+    instance_plane = 0xFFFFFFFFu;
+#endif
+}

@@ -1,0 +1,60 @@
+// What the two stages of the surface shader share. programs.h lists the features that choose a
+// variant, and holds the same uniform block and input locations for C.
+
+layout(std140, binding = 0) uniform Draw {
+    mat4 clip_from_world;
+    vec4 forward;
+    vec4 base_color;
+    // The node of an instance set. Rows are kept as columns, and so multiply from the right.
+    mat3x4 node_rows;
+    mat3x4 node_normal_rows;
+    uint node_label;
+    float node_handedness;
+    float discarded_side; // with mixed mirroring: 1 for front faces, -1 for back ones, else 0
+};
+
+#if defined(LIT_SMOOTH) || defined(LIT_FLAT)
+#define LIT
+#endif
+
+// A colour that cannot vary across a face is decoded once a vertex instead of once a pixel.
+#if defined(LIT) && !defined(VERTEX_COLOR) && !defined(TEXTURED)
+#define LINEAR_TINT
+#endif
+
+#ifdef WRITE_COLOR
+#ifdef VERTEX_COLOR
+VARYING vec4 tint;
+#else
+flat VARYING vec4 tint;
+#endif
+#endif
+#ifdef TEXTURED
+VARYING vec2 uv;
+#endif
+#ifdef LIT_SMOOTH
+VARYING vec3 normal;
+#endif
+#ifdef LIT_FLAT
+VARYING vec3 place;
+#endif
+#ifdef WRITE_DEPTH
+VARYING float depth;
+#endif
+#ifdef WRITE_LABEL
+flat VARYING uint label;
+#endif
+#if defined(WRITE_INSTANCE) && defined(INSTANCE_SET)
+flat VARYING uint instance;
+#endif
+#ifdef MIXED_MIRRORING
+flat VARYING float handedness;
+#endif
+
+vec3 linear_from_srgb(vec3 c) {
+    return mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThanEqual(c, vec3(0.04045)));
+}
+
+vec3 srgb_from_linear(vec3 c) {
+    return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThanEqual(c, vec3(0.0031308)));
+}

@@ -1,0 +1,112 @@
+/* A renderer with no device. It counts what a real one would do and returns empty pictures, which
+ * suits a server that only takes streams in, and measuring the scene alone. */
+#include "renderer/renderer.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    gpu_picture base;
+    uint32_t pixels[];
+} null_picture;
+
+static uint64_t count_upload(gpu_renderer *renderer, gpu_buffer *buffer) {
+    if (!buffer) return 0;
+    if (!buffer->resident) buffer->all_changed = true;
+    buffer->resident = renderer;
+    return gpu_buffer_take_changes(buffer, NULL, NULL);
+}
+
+static uint64_t count_uploads(gpu_renderer *renderer, const gpu_draw *draw) {
+    uint64_t bytes = count_upload(renderer, draw->geometry->indices);
+    for (size_t i = 0; i < GPU_ATTRIBUTE_COUNT; i++)
+        bytes += count_upload(renderer, draw->geometry->attributes[i].buffer);
+    for (size_t i = 0; draw->instances && i < GPU_COLUMN_COUNT; i++)
+        bytes += count_upload(renderer, draw->instances->columns[i]);
+    for (size_t i = 0; i < draw->material->stage_count; i++) {
+        gpu_texture *texture = draw->material->stages[i].texture;
+        if (!texture->resident) bytes += texture->size;
+        texture->resident = renderer;
+    }
+    return bytes;
+}
+
+static uint32_t empty_pixel(const gpu_view *view, gpu_plane plane) {
+    uint32_t pixel = plane == GPU_PLANE_INSTANCE ? UINT32_MAX : 0;
+    if (plane == GPU_PLANE_DEPTH) memcpy(&pixel, &(float){INFINITY}, sizeof pixel);
+    for (int i = 0; plane == GPU_PLANE_COLOR && i < 4; i++)
+        pixel |= (uint32_t)lrintf(view->background[i] * 255) << 8 * i;
+    return pixel;
+}
+
+static gpu_picture *submit(gpu_renderer *renderer, const gpu_draw_list *list, gpu_error *error) {
+    const gpu_view *view = &list->view;
+    null_picture *picture = malloc(sizeof *picture + gpu_picture_size(view));
+    if (!picture) {
+        gpu_error_set(error, "there is not enough memory for the picture");
+        return NULL;
+    }
+    picture->base = (gpu_picture){.draw_calls = list->draws.count};
+    array_each(draw, &list->draws) picture->base.uploaded_bytes += count_uploads(renderer, draw);
+
+    uint32_t *next = picture->pixels;
+    for (gpu_plane plane = 0; plane < GPU_PLANE_COUNT; plane++) {
+        if (!gpu_wants(view->planes, plane)) continue;
+        picture->base.planes[plane] = next;
+        uint32_t pixel = empty_pixel(view, plane);
+        for (size_t i = 0; i < gpu_plane_size(view) / sizeof pixel; i++) *next++ = pixel;
+    }
+    return &picture->base;
+}
+
+static bool poll_picture(gpu_renderer *renderer, gpu_picture *picture, uint64_t timeout_ns) {
+    (void)renderer, (void)picture, (void)timeout_ns;
+    return true;
+}
+
+static void release(gpu_renderer *renderer, gpu_picture *picture) {
+    (void)renderer;
+    free(picture);
+}
+
+static void forget_buffer(gpu_renderer *renderer, gpu_buffer *buffer) {
+    (void)renderer;
+    buffer->resident = NULL;
+}
+
+static void forget_texture(gpu_renderer *renderer, gpu_texture *texture) {
+    (void)renderer;
+    texture->resident = NULL;
+}
+
+static void trim(gpu_renderer *renderer) {
+    (void)renderer;
+}
+
+static void close_renderer(gpu_renderer *renderer) {
+    free(renderer);
+}
+
+gpu_renderer *gpu_open_null(const char *device, gpu_error *error) {
+    gpu_renderer *renderer = device ? NULL : malloc(sizeof *renderer);
+    if (!renderer) {
+        gpu_error_set(error, device ? "the null renderer has no devices; leave out --device"
+                                    : "there is not enough memory");
+        return NULL;
+    }
+    *renderer = (gpu_renderer){
+        .name = "null",
+        .device = "none",
+        .max_texture_side = 16384,
+        .max_image_side = 16384,
+        .max_samples = 16,
+        .submit = submit,
+        .poll = poll_picture,
+        .release = release,
+        .forget_buffer = forget_buffer,
+        .forget_texture = forget_texture,
+        .trim = trim,
+        .close = close_renderer,
+    };
+    return renderer;
+}

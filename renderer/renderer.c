@@ -1,0 +1,24 @@
+#include "renderer/renderer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    gpu_renderer *(*open)(const char *device, gpu_error *error);
+} MODULES[] = {{"gl", gpu_open_gl}, {"null", gpu_open_null}};
+
+gpu_renderer *gpu_open(const char *name, const char *device, gpu_error *error) {
+    for (size_t i = 0; i < COUNT_OF(MODULES); i++)
+        if (!name || !strcmp(name, MODULES[i].name)) return MODULES[i].open(device, error);
+    gpu_error_set(error, "there is no renderer \"%s\" in this build; choose gl or null", name);
+    return NULL;
+}
+
+void gpu_error_set(gpu_error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
