@@ -1,0 +1,65 @@
+#include "server/block.h"
+
+#include <stdlib.h>
+
+static const size_t MOST_SPARE_BYTES = (size_t)1 << 30;
+
+bool block_pool_init(block_pool *pool) {
+    *pool = (block_pool){0};
+    return !uv_mutex_init(&pool->lock);
+}
+
+void block_pool_deinit(block_pool *pool) {
+    block_pool_trim(pool);
+    uv_mutex_destroy(&pool->lock);
+}
+
+static block *take_spare(block_pool *pool, size_t index) {
+    block *taken = pool->spare[index];
+    pool->spare_bytes -= taken->capacity;
+    pool->spare_count--;
+    for (size_t i = index; i < pool->spare_count; i++) pool->spare[i] = pool->spare[i + 1];
+    return taken;
+}
+
+void block_pool_trim(block_pool *pool) {
+    uv_mutex_lock(&pool->lock);
+    while (pool->spare_count) free(take_spare(pool, pool->spare_count - 1));
+    uv_mutex_unlock(&pool->lock);
+}
+
+block *block_create(block_pool *pool, size_t size) {
+    block *created = NULL;
+    uv_mutex_lock(&pool->lock);
+    /* The latest to be released is the likeliest to be in the cache. */
+    for (size_t i = pool->spare_count; !created && i-- > 0;)
+        if (pool->spare[i]->capacity >= size && pool->spare[i]->capacity / 2 < size)
+            created = take_spare(pool, i);
+    uv_mutex_unlock(&pool->lock);
+
+    if (!created) {
+        created = malloc(sizeof *created + size);
+        if (!created) return NULL;
+        created->pool = pool;
+        created->capacity = size;
+    }
+    atomic_init(&created->references, 1);
+    return created;
+}
+
+block *block_retain(block *shared) {
+    atomic_fetch_add_explicit(&shared->references, 1, memory_order_relaxed);
+    return shared;
+}
+
+void block_release(block *shared) {
+    if (!shared || atomic_fetch_sub(&shared->references, 1) > 1) return;
+    block_pool *pool = shared->pool;
+    uv_mutex_lock(&pool->lock);
+    while (pool->spare_count == BLOCK_POOL_SIZE ||
+           (pool->spare_count && pool->spare_bytes + shared->capacity > MOST_SPARE_BYTES))
+        free(take_spare(pool, 0));
+    pool->spare[pool->spare_count++] = shared;
+    pool->spare_bytes += shared->capacity;
+    uv_mutex_unlock(&pool->lock);
+}

@@ -1,0 +1,9 @@
+add_executable(renderwire cli.c main.c serve.c)
+target_link_libraries(renderwire PRIVATE renderwire_server renderwire_client)
+
+if(RENDERWIRE_IMPORT)
+  pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+  target_sources(renderwire PRIVATE private_server.c render.c render_png.c)
+  target_compile_definitions(renderwire PRIVATE RENDERWIRE_IMPORT)
+  target_link_libraries(renderwire PRIVATE renderwire_import PkgConfig::STB)
+endif()

@@ -1,0 +1,42 @@
+#include "server/cli/cli.h"
+
+#include "protocol/text.h"
+
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+/* File names and the like may hold anything, and must still come out as one line of plain text. */
+__attribute__((format(printf, 1, 0))) static void begin_line(const char *format,
+                                                             va_list arguments) {
+    char raw[2048], printable[sizeof raw];
+    vsnprintf(raw, sizeof raw, format, arguments);
+    wire_text_copy(printable, sizeof printable, wire_text(raw));
+    fprintf(stderr, "renderwire: %s", printable);
+}
+
+int cli_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    begin_line(format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    return CLI_FAILED;
+}
+
+int cli_misuse(const char *command, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    begin_line(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "; see `renderwire %s%s--help`\n", command, *command ? " " : "");
+    return CLI_MISUSED;
+}
+
+int cli_bad_option(char **argv, int returned) {
+    const char *word = argv[optind - 1];
+    if (returned == ':') return cli_misuse(argv[0], "%s needs a value", word);
+    if (optopt && strncmp(word, "--", 2) != 0)
+        return cli_misuse(argv[0], "there is no option -%c", optopt);
+    return cli_misuse(argv[0], "there is no option %s", word);
+}

@@ -1,0 +1,42 @@
+/* The `renderwire` command: finds the subcommand and runs it. */
+#include "base/array.h"
+#include "server/cli/cli.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv);
+} COMMANDS[] = {
+    {"serve", "Run a render server", cli_serve},
+#ifdef RENDERWIRE_IMPORT
+    {"render", "Draw a model file to a picture", cli_render},
+#endif
+};
+
+static void print_usage(FILE *to) {
+    fputs("Usage: renderwire COMMAND [OPTION]...\n\nA networked render server.\n\n", to);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        fprintf(to, "  %-8s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+    fputs("\nEach command has --help. `renderwire --version` prints the release.\n", to);
+}
+
+int main(int argc, char **argv) {
+    signal(SIGPIPE, SIG_IGN); /* libuv lets it through when a client vanishes */
+    if (argc < 2) {
+        print_usage(stderr);
+        return CLI_MISUSED;
+    }
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        if (!strcmp(argv[1], COMMANDS[i].name)) return COMMANDS[i].run(argc - 1, argv + 1);
+
+    if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
+        print_usage(stdout);
+    else if (!strcmp(argv[1], "--version"))
+        puts("renderwire " RENDERWIRE_VERSION);
+    else
+        return cli_misuse("", "there is no command \"%s\"", argv[1]);
+    return 0;
+}

@@ -1,0 +1,67 @@
+/* `renderwire serve` */
+#include "server/cli/cli.h"
+#include "server/server.h"
+
+#include <getopt.h>
+#include <stdio.h>
+
+static const char HELP[] =
+    "Usage: renderwire serve [OPTION]...\n"
+    "\n"
+    "Runs a render server until SIGINT or SIGTERM. When it is ready it prints\n"
+    "`listening on ADDRESS` for each address.\n"
+    "\n"
+    "  --listen ADDRESS  tcp://HOST:PORT (port 0 picks a free one) or unix://PATH; may be\n"
+    "                    repeated. Default: $RENDERWIRE_ADDRESS, else this user's socket\n"
+    "  --renderer NAME   gl (the default), or null to draw nothing\n"
+    "  --device DEVICE   a number, or part of a name. Default: a real GPU if there is one\n"
+    "\n"
+    "Examples:\n"
+    "  renderwire serve\n"
+    "  renderwire serve --listen tcp://127.0.0.1:7420 --device nvidia\n";
+
+enum { MOST_ADDRESSES = 16 };
+
+static int serve(const server_desc *desc) {
+    wire_error error;
+    server *running = server_open(desc, &error);
+    if (!running) return cli_fail("%s", error.message);
+    for (size_t i = 0; i < desc->address_count; i++)
+        printf("listening on %s\n", wire_format_address(&desc->addresses[i]).text);
+    fflush(stdout);
+    server_run(running);
+    server_close(running);
+    return 0;
+}
+
+static int add_address(server_desc *desc, const char *text) {
+    wire_error error;
+    if (desc->address_count == MOST_ADDRESSES)
+        return cli_misuse("serve", "--listen can be given at most %d times", MOST_ADDRESSES);
+    if (wire_parse_address(text, &desc->addresses[desc->address_count++], &error)) return 0;
+    return cli_misuse("serve", "%s", error.message);
+}
+
+int cli_serve(int argc, char **argv) {
+    static const struct option OPTIONS[] = {{"listen", required_argument, NULL, 'l'},
+                                            {"renderer", required_argument, NULL, 'r'},
+                                            {"device", required_argument, NULL, 'd'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    wire_address addresses[MOST_ADDRESSES];
+    server_desc desc = {.addresses = addresses, .stops_on_signals = true};
+    for (int option; (option = getopt_long(argc, argv, ":h", OPTIONS, NULL)) != -1;) {
+        switch (option) {
+        case 'l':
+            if (add_address(&desc, optarg)) return CLI_MISUSED;
+            break;
+        case 'r': desc.renderer = optarg; break;
+        case 'd': desc.device = optarg; break;
+        case 'h': fputs(HELP, stdout); return 0;
+        default: return cli_bad_option(argv, option);
+        }
+    }
+    if (optind < argc) return cli_misuse("serve", "\"%s\" is not an option", argv[optind]);
+    if (!desc.address_count && add_address(&desc, NULL)) return CLI_MISUSED;
+    return serve(&desc);
+}

@@ -1,0 +1,121 @@
+#include "server/net/answer.h"
+
+#include "protocol/describe.h"
+#include "protocol/text.h"
+
+answerer *answerer_create(gpu_renderer *renderer) {
+    answerer *made = calloc(1, sizeof *made);
+    if (!made) return NULL;
+    made->renderer = renderer;
+    made->all = scene_create(renderer);
+    if (made->all && wire_decoder_init(&made->decoder)) return made;
+    scene_destroy(made->all);
+    free(made);
+    return NULL;
+}
+
+void answerer_destroy(answerer *doomed) {
+    if (!doomed) return;
+    scene_destroy(doomed->all);
+    wire_decoder_deinit(&doomed->decoder);
+    free(doomed);
+}
+
+static bool is_request(const job *task) {
+    return task->message.type == WIRE_REQUEST;
+}
+
+static void succeed(job *task, const void *result) {
+    if (is_request(task))
+        wire_write_result(&task->reply, task->message.msgid, task->message.command, result);
+}
+
+static void refuse(job *task, wire_error *error) {
+    wire_text_copy(error->command, sizeof error->command, task->message.method);
+    if (is_request(task))
+        wire_write_error_response(&task->reply, task->message.msgid, error);
+    else
+        wire_write_error_notification(&task->reply, error);
+}
+
+static void welcome(const gpu_renderer *renderer, job *task) {
+    wire_limits limits = {
+        .message_bytes = WIRE_GIVEN(WIRE_MAX_MESSAGE_BYTES),
+        .frame_bytes = WIRE_GIVEN(WIRE_MAX_FRAME_BYTES),
+        .buffer_bytes = WIRE_GIVEN(WIRE_MAX_BUFFER_BYTES),
+        .instances = WIRE_GIVEN(WIRE_MAX_INSTANCES),
+        .segments = WIRE_GIVEN(WIRE_MAX_SEGMENTS),
+        .texture_side = WIRE_GIVEN(renderer->max_texture_side),
+        .image_side = WIRE_GIVEN(renderer->max_image_side),
+        .image_pixels = WIRE_GIVEN(WIRE_MAX_IMAGE_PIXELS),
+        .samples = WIRE_GIVEN(renderer->max_samples),
+    };
+    succeed(task, &(wire_welcome){.version = WIRE_GIVEN(WIRE_VERSION),
+                                  .server = WIRE_GIVEN(wire_text(RENDERWIRE_VERSION)),
+                                  .renderer = WIRE_GIVEN(wire_text(renderer->name)),
+                                  .device = WIRE_GIVEN(wire_text(renderer->device)),
+                                  .limits = WIRE_GIVEN(&limits)});
+}
+
+static void commit(answerer *with, job *task) {
+    frame_errors *errors = &with->errors;
+    uint64_t number = scene_commit(task->from->client, &task->commands, &task->commit, errors);
+    for (size_t i = 0; i < errors->count; i++) {
+        with->faults[i] = wire_fault_view(&errors->items[i]);
+        if (!is_request(task)) wire_write_error_notification(&task->reply, &errors->items[i]);
+    }
+    succeed(task, &(wire_committed){.frame = WIRE_GIVEN(number),
+                                    .errors = WIRE_GIVEN({with->faults, errors->count})});
+}
+
+/* The reply is written at once. It only points at the planes, and is sent when they are ready. */
+static bool render(job *task, const wire_render *request, wire_error *error) {
+    wire_picture result;
+    wire_stats stats;
+    task->picture = scene_render(task->from->client, request, &result, &stats, error);
+    if (!task->picture) return false;
+    task->drawing = true;
+
+    wire_bytes_slot *planes[GPU_PLANE_COUNT] = {&result.color, &result.depth, &result.label,
+                                                &result.instance};
+    size_t size = result.width.value * result.height.value * 4;
+    for (gpu_plane plane = 0; plane < GPU_PLANE_COUNT; plane++)
+        if (task->picture->planes[plane])
+            *planes[plane] = (wire_bytes_slot)WIRE_GIVEN({task->picture->planes[plane], size});
+    task->reply.borrow_from = 1;
+    succeed(task, &result);
+    task->reply.borrow_from = 0;
+    return true;
+}
+
+static bool call(answerer *with, job *task, wire_error *error) {
+    wire_args args;
+    if (!wire_decode_call(&with->decoder, &task->message, &args, error)) return false;
+    if (!is_request(task)) return true;
+    switch (task->message.command) {
+    case WIRE_DESCRIBE: wire_write_description(&task->reply, task->message.msgid); return true;
+    case WIRE_RENDER: return render(task, &args.render, error);
+    default: succeed(task, NULL); return true; /* it takes effect with its frame */
+    }
+}
+
+void answer_job(answerer *with, job *task, bool unheard) {
+    session *from = task->from;
+    wire_error error = {0};
+    if (task->kind == JOB_HELLO) from->client = scene_join(with->all, &task->hello);
+
+    if (task->kind == JOB_LEAVE) {
+        if (from->client) scene_leave(from->client);
+    } else if (task->kind == JOB_REFUSAL) {
+        refuse(task, &task->error);
+    } else if (!from->client) {
+        wire_error_set(&error, WIRE_LIMIT, "there was not enough memory to admit this client");
+        refuse(task, &error);
+    } else if (task->kind == JOB_HELLO) {
+        welcome(with->renderer, task);
+    } else if (task->kind == JOB_COMMIT) {
+        commit(with, task);
+    } else if (!unheard && !call(with, task, &error)) {
+        refuse(task, &error);
+    }
+}

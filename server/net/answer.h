@@ -1,0 +1,20 @@
+/* Does a job against the scene, and writes its reply. */
+#pragma once
+
+#include "protocol/decode.h"
+#include "server/net/exchange.h"
+
+typedef struct {
+    gpu_renderer *renderer;
+    scene *all;
+    wire_decoder decoder;
+    frame_errors errors;
+    wire_fault faults[WIRE_MAX_FRAME_ERRORS];
+} answerer;
+
+/* The renderer stays the caller's. NULL if memory ran out. */
+answerer *answerer_create(gpu_renderer *renderer);
+void answerer_destroy(answerer *doomed);
+
+/* A query whose reply would be `unheard` is skipped. */
+void answer_job(answerer *with, job *task, bool unheard);

@@ -1,0 +1,175 @@
+#include "server/net/connection.h"
+
+#include "server/net/intake.h"
+
+#include <poll.h>
+
+/* How long a client that was cut off may go on sending before its socket is closed under it. */
+enum { LINGER_MS = 2000 };
+
+/* ---- Closing ---- */
+
+void connection_destroy(connection *client, job_queue *leftovers) {
+    network *net = client->net;
+    job_queue *queues[] = {&client->state.waiting, &client->state.answering, &client->state.ready};
+    for (size_t i = 0; i < COUNT_OF(queues); i++)
+        for (job *left; (left = job_queue_pop(queues[i]));) job_queue_push(leftovers, left);
+    if (client->farewell) exchange_recycle(net->shared, client->farewell);
+    inbox_deinit(&client->received);
+    frame_deinit(&client->pending);
+    free(client->state.world);
+
+    array_each(each, &net->connections)
+        if (*each == client) *each = array_last(&net->connections);
+    net->connections.count--;
+    free(client);
+}
+
+static void on_timer_closed(uv_handle_t *timer) {
+    connection_destroy(timer->data, &(job_queue){0});
+}
+
+static void on_socket_closed(uv_handle_t *socket) {
+    connection *client = socket->data;
+    if (!client->net->stopping) uv_close((uv_handle_t *)&client->linger, on_timer_closed);
+}
+
+static void close_now(connection *client) {
+    if (!uv_is_closing(&client->socket.handle)) uv_close(&client->socket.handle, on_socket_closed);
+}
+
+static void on_linger_over(uv_timer_t *timer) {
+    close_now(timer->data);
+}
+
+/* Closing with bytes unread resets the connection, and the peer may then never see why it was cut
+ * off. So a peer that is still sending gets an end of file first. */
+static void close_if_done(connection *client) {
+    if (!client->scene_done || client->writes || uv_is_closing(&client->socket.handle)) return;
+    if (client->peer_done) {
+        close_now(client);
+    } else if (!uv_is_active((uv_handle_t *)&client->linger)) {
+        uv_shutdown(&client->shutdown, &client->socket.stream, NULL);
+        uv_timer_start(&client->linger, on_linger_over, LINGER_MS, 0);
+    }
+}
+
+/* The frame in progress is dropped whole; what was committed still applies. */
+static void leave(connection *client) {
+    if (!client->farewell) return;
+    frame_clear(&client->pending);
+    inbox_deinit(&client->received);
+    job_queue_push(&client->sorted, client->farewell);
+    client->farewell = NULL;
+    exchange_note_hang_up(client->net->shared, &client->state);
+    exchange_post(client->net->shared, &client->state, &client->sorted);
+}
+
+bool connection_hung_up(const connection *client) {
+    struct pollfd query = {.events = POLLRDHUP};
+    return !uv_fileno(&client->socket.handle, &query.fd) && poll(&query, 1, 0) > 0;
+}
+
+/* ---- Reading ---- */
+
+static void on_alloc(uv_handle_t *socket, size_t suggested, uv_buf_t *room) {
+    static _Thread_local char ignored[64 << 10];
+    (void)suggested;
+    connection *client = socket->data;
+    if (client->farewell) {
+        *room = inbox_room(&client->received, client->net->blocks);
+        if (room->base) return;
+        wire_error error = {0};
+        wire_error_set(&error, WIRE_LIMIT, "there is not enough memory for the message");
+        intake_refuse(client, NULL, &error);
+        leave(client);
+    }
+    *room = uv_buf_init(ignored, sizeof ignored);
+}
+
+static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *room) {
+    (void)room;
+    connection *client = socket->data;
+    if (size < 0) {
+        client->peer_done = true;
+        uv_read_stop(socket);
+        leave(client);
+        close_if_done(client);
+    } else if (size && client->farewell) {
+        client->received.filled += (size_t)size;
+        if (!intake_received(client))
+            leave(client);
+        else if (client->sorted.first &&
+                 exchange_post(client->net->shared, &client->state, &client->sorted))
+            uv_read_stop(socket);
+    }
+}
+
+static void start_reading(connection *client) {
+    int status = uv_read_start(&client->socket.stream, on_alloc, on_read);
+    if (status && status != UV_EALREADY) on_read(&client->socket.stream, status, NULL);
+}
+
+/* ---- Writing ---- */
+
+static void on_written(uv_write_t *write, int status) {
+    connection *client = write->handle->data;
+    client->writes--;
+    exchange_sent(client->net->shared, write->data, !status);
+    close_if_done(client);
+}
+
+static void send_reply(connection *client, job *reply) {
+    network *net = client->net;
+    size_t count = wire_writer_piece_count(&reply->reply);
+    bool sendable = !reply->reply.failed && array_reserve(&net->pieces, count);
+    for (size_t i = 0; sendable && i < count; i++) {
+        wire_span piece = wire_writer_piece(&reply->reply, i);
+        net->pieces.items[i] = uv_buf_init((char *)piece.data, (unsigned)piece.size);
+    }
+    reply->write.data = reply;
+    if (sendable && wire_writer_size(&reply->reply) &&
+        !uv_write(&reply->write, &client->socket.stream, net->pieces.items, (unsigned)count,
+                  on_written)) {
+        client->writes++;
+        return;
+    }
+    exchange_sent(net->shared, reply, false);
+    /* A client would wait for ever for a reply that memory was too short to write. */
+    if (!sendable) leave(client);
+}
+
+void connection_catch_up(connection *client) {
+    session_news news = exchange_collect(client->net->shared, &client->state);
+    for (job *reply; (reply = job_queue_pop(&news.replies));) send_reply(client, reply);
+    if (news.resume_reading && !client->peer_done) start_reading(client);
+    client->scene_done = news.finished;
+    close_if_done(client);
+}
+
+/* ---- Opening ---- */
+
+void connection_accept(network *net, uv_stream_t *listening) {
+    connection *client = calloc(1, sizeof *client);
+    if (!client || !array_push(&net->connections, client)) {
+        free(client);
+        return;
+    }
+    client->net = net;
+    inbox_init(&client->received);
+    uv_timer_init(&net->loop, &client->linger);
+    if (listening->type == UV_TCP)
+        uv_tcp_init(&net->loop, &client->socket.tcp);
+    else
+        uv_pipe_init(&net->loop, &client->socket.pipe, 0);
+    client->socket.handle.data = client->linger.data = client;
+
+    client->farewell = exchange_new_job(net->shared, &client->state, JOB_LEAVE);
+    if (uv_accept(listening, &client->socket.stream) || !client->farewell ||
+        !exchange_admit(net->shared, &client->state)) {
+        close_now(client);
+        return;
+    }
+    if (listening->type == UV_TCP) uv_tcp_nodelay(&client->socket.tcp, 1);
+    start_reading(client);
+}

@@ -1,0 +1,32 @@
+/* One client's socket: reading from it, writing its replies, and closing it in good order. */
+#pragma once
+
+#include "server/net/inbox.h"
+#include "server/net/network.h"
+
+struct connection {
+    any_socket socket;
+    network *net;
+    session state;
+    inbox received;
+    bool greeted;
+    frame pending;    /* since the last commit */
+    job_queue sorted; /* from the current read, to be posted together */
+    job *farewell;    /* made in advance, so that leaving cannot fail; NULL once posted */
+    bool peer_done;   /* nothing more will arrive */
+    bool scene_done;  /* the last reply has been collected */
+    unsigned writes;  /* under way */
+    uv_shutdown_t shutdown;
+    uv_timer_t linger;
+};
+
+void connection_accept(network *net, uv_stream_t *listening);
+
+/* Acts on what the scene thread has done since the last call. */
+void connection_catch_up(connection *client);
+
+/* Whether the peer has closed its end, even if some of what it sent is still unread. */
+bool connection_hung_up(const connection *client);
+
+/* Its handles must be closed. Jobs still in its queues are added to `leftovers`. */
+void connection_destroy(connection *client, job_queue *leftovers);

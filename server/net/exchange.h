@@ -1,0 +1,84 @@
+/* Where the network thread and the scene thread meet. All that they share is here, under one lock:
+ *
+ *   network --post--> waiting --take_turn--> scene --deliver--> ready --collect--> network --sent
+ *
+ * Both directions are bounded in bytes. A client with too much waiting is not read from, and one
+ * with too much unsent gets no turn. */
+#pragma once
+
+#include "server/net/job.h"
+#include "server/scene/scene.h"
+
+/* One client's share of the exchange. A zeroed one is new. */
+struct session {
+    job_queue waiting, ready;
+    size_t waiting_bytes, unsent_bytes;
+    bool paused;                     /* it is not being read from */
+    bool deaf;                       /* nothing can be sent to it any more */
+    bool finished;                   /* the scene thread is done with it */
+    char *world;                     /* that it asked for, unless that is private */
+    uint64_t greeted_at, hung_up_at; /* on the exchange's count of such events; 0 for not yet */
+
+    /* The scene thread's alone. */
+    scene_client *client;
+    job_queue answering; /* done, and held back only by a picture */
+    unsigned pictures_in_flight;
+    uint64_t served_ns;
+};
+
+typedef struct {
+    uv_mutex_t lock;
+    uv_cond_t work;   /* wakes the scene thread */
+    uv_async_t *news; /* wakes the network thread; NULL once that has stopped */
+    ARRAY(session *) sessions;
+    job_queue sent; /* with pictures for the scene thread to release */
+    job_queue spare;
+    size_t spare_count;
+    uint64_t events, served_ns;
+} exchange;
+
+bool exchange_init(exchange *shared);
+void exchange_deinit(exchange *shared);
+
+/* An empty job, or NULL if memory ran out. Either thread may call these two. */
+job *exchange_new_job(exchange *shared, session *from, job_kind kind);
+/* The job must hold no picture. */
+void exchange_recycle(exchange *shared, job *done);
+
+/* ---- For the network thread ---- */
+
+/* False if memory ran out. */
+bool exchange_admit(exchange *shared, session *newcomer);
+/* Takes the name of the client's world, or NULL. Its `hello` will wait for the clients of that
+ * world that have hung up by now, so that it sees all that they sent. */
+void exchange_note_greeting(exchange *shared, session *greeter, char *world);
+void exchange_note_hang_up(exchange *shared, session *leaver);
+/* Empties `jobs`. Returns whether reading should pause. */
+bool exchange_post(exchange *shared, session *from, job_queue *jobs);
+
+typedef struct {
+    job_queue replies;
+    bool resume_reading, finished;
+} session_news;
+
+session_news exchange_collect(exchange *shared, session *of);
+/* Takes back a collected job. */
+void exchange_sent(exchange *shared, job *reply, bool delivered);
+/* Ends the scene thread's loop. */
+void exchange_stop(exchange *shared);
+
+/* ---- For the scene thread ---- */
+
+typedef struct {
+    job *next;      /* from whoever has been served least, or NULL */
+    bool unheard;   /* its reply would go nowhere */
+    job_queue sent; /* release their pictures and recycle them */
+    bool stopping;
+} turn;
+
+/* Waits at most this long for something to do; UINT64_MAX is for ever. */
+turn exchange_take_turn(exchange *shared, uint64_t timeout_ns);
+/* Accounts for a job that has been done, and queues its reply behind the client's earlier ones. */
+void exchange_end_turn(exchange *shared, job *done, uint64_t elapsed_ns);
+/* Passes on the client's replies up to the first unfinished picture. */
+void exchange_deliver(exchange *shared, session *to);

@@ -1,0 +1,91 @@
+#include "server/net/network.h"
+
+#include "server/net/connection.h"
+#include "server/net/listener.h"
+
+static void on_news(uv_async_t *news) {
+    network *net = news->loop->data;
+    array_each(each, &net->connections) connection_catch_up(*each);
+}
+
+static void close_handle(uv_handle_t *handle, void *unused) {
+    (void)unused;
+    if (!uv_is_closing(handle)) uv_close(handle, NULL);
+}
+
+/* `stop` stays open, though idle, because other threads may still send to it. */
+static void close_all_but_stop(uv_handle_t *handle, void *stop) {
+    if (handle != stop) close_handle(handle, NULL);
+}
+
+static void shut_down(network *net) {
+    net->stopping = true;
+    exchange_stop(net->shared);
+    uv_walk(&net->loop, close_all_but_stop, &net->stop);
+    uv_unref((uv_handle_t *)&net->stop);
+}
+
+static void on_stop(uv_async_t *stop) {
+    shut_down(stop->loop->data);
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    (void)number;
+    shut_down(handle->loop->data);
+}
+
+network *network_create(exchange *shared, block_pool *blocks) {
+    network *net = calloc(1, sizeof *net);
+    if (!net || uv_loop_init(&net->loop)) {
+        free(net);
+        return NULL;
+    }
+    net->loop.data = net;
+    net->shared = shared;
+    net->blocks = blocks;
+    /* These share the wake-up that the loop has already made, and so cannot fail. */
+    uv_async_init(&net->loop, &net->news, on_news);
+    uv_async_init(&net->loop, &net->stop, on_stop);
+    shared->news = &net->news;
+    if (wire_decoder_init(&net->decoder)) return net;
+    network_destroy(net, NULL);
+    return NULL;
+}
+
+static bool watch_signal(network *net, uv_signal_t *handle, int number) {
+    return !uv_signal_init(&net->loop, handle) && !uv_signal_start(handle, on_signal, number);
+}
+
+static void run(void *net) {
+    uv_run(&((network *)net)->loop, UV_RUN_DEFAULT);
+}
+
+bool network_start(network *net, bool stops_on_signals) {
+    if (stops_on_signals && (!watch_signal(net, &net->interrupt, SIGINT) ||
+                             !watch_signal(net, &net->terminate, SIGTERM)))
+        return false;
+    return net->started = !uv_thread_create(&net->thread, run, net);
+}
+
+void network_stop(network *net) {
+    uv_async_send(&net->stop);
+}
+
+void network_destroy(network *net, job_queue *leftovers) {
+    if (!net) return;
+    if (net->started) {
+        network_stop(net);
+        uv_thread_join(&net->thread);
+    }
+    uv_walk(&net->loop, close_handle, NULL);
+    uv_run(&net->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&net->loop);
+
+    while (net->connections.count) connection_destroy(array_last(&net->connections), leftovers);
+    array_each(each, &net->listeners) free(*each);
+    array_deinit(&net->connections);
+    array_deinit(&net->listeners);
+    array_deinit(&net->pieces);
+    if (net->decoder.zone.chunk_list.head) wire_decoder_deinit(&net->decoder);
+    free(net);
+}

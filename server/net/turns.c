@@ -1,0 +1,63 @@
+#include "server/net/turns.h"
+
+/* A renderer cannot be waited on together with the exchange, so while the device is busy they are
+ * looked at in turn, this far apart. */
+static const uint64_t POLL_NS = 100000;
+static const uint64_t TRIM_AFTER_IDLE_NS = 2000000000;
+
+enum { MOST_DRAWING = 64 };
+
+/* The jobs whose pictures the device is working on, oldest first. */
+typedef struct {
+    job *items[MOST_DRAWING];
+    size_t first, count;
+} drawing_ring;
+
+static void finish_pictures(drawing_ring *drawing, exchange *shared, gpu_renderer *renderer,
+                            uint64_t timeout_ns) {
+    for (; drawing->count; timeout_ns = 0) {
+        job *oldest = drawing->items[drawing->first];
+        if (!renderer->poll(renderer, oldest->picture, timeout_ns)) return;
+        drawing->first = (drawing->first + 1) % MOST_DRAWING;
+        drawing->count--;
+        oldest->drawing = false;
+        oldest->from->pictures_in_flight--;
+        exchange_deliver(shared, oldest->from);
+    }
+}
+
+void turns_discard(exchange *shared, gpu_renderer *renderer, job_queue *jobs) {
+    for (job *done; (done = job_queue_pop(jobs));) {
+        if (done->picture) renderer->release(renderer, done->picture);
+        done->picture = NULL;
+        exchange_recycle(shared, done);
+    }
+}
+
+static void run_job(drawing_ring *drawing, exchange *shared, answerer *with, turn current) {
+    uint64_t began = uv_hrtime();
+    answer_job(with, current.next, current.unheard);
+    if (current.next->drawing) {
+        drawing->items[(drawing->first + drawing->count++) % MOST_DRAWING] = current.next;
+        current.next->from->pictures_in_flight++;
+    }
+    exchange_end_turn(shared, current.next, uv_hrtime() - began);
+}
+
+void turns_run(exchange *shared, answerer *with, block_pool *blocks) {
+    gpu_renderer *renderer = with->renderer;
+    drawing_ring drawing = {0};
+    for (bool trimmed = true;;) {
+        while (drawing.count == MOST_DRAWING) finish_pictures(&drawing, shared, renderer, POLL_NS);
+        uint64_t patience = drawing.count ? 0 : trimmed ? UINT64_MAX : TRIM_AFTER_IDLE_NS;
+        turn current = exchange_take_turn(shared, patience);
+        bool idle = patience && !current.next && !current.sent.first;
+        turns_discard(shared, renderer, &current.sent);
+        if (current.stopping) return;
+
+        if (current.next) run_job(&drawing, shared, with, current);
+        finish_pictures(&drawing, shared, renderer, current.next ? 0 : POLL_NS);
+        if (idle) renderer->trim(renderer), block_pool_trim(blocks);
+        trimmed = idle;
+    }
+}

@@ -1,0 +1,21 @@
+/* Vertex and index buffers. */
+#pragma once
+
+#include "server/scene/edit.h"
+#include "server/scene/store.h"
+
+typedef struct {
+    resource base;
+    wire_buffer_kind kind;
+    store data;
+    /* The writes that wait for the end of the frame, as places in `geometry_edits` counted from 1,
+     * and the size that they will leave. */
+    uint32_t first_write, last_write;
+    size_t finished_size;
+} buffer;
+
+/* A buffer of zeros with no id. NULL if memory ran out. */
+buffer *buffer_create_zeroed(gpu_renderer *renderer, wire_buffer_kind kind, size_t size);
+
+bool buffer_create(edit *change, const wire_buffer_create *args);
+bool buffer_update(edit *change, const wire_buffer_update *args);

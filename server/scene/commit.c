@@ -1,0 +1,77 @@
+/* Applying a frame: each command goes to its handler, in order. */
+#include "server/scene/buffer.h"
+#include "server/scene/camera.h"
+#include "server/scene/instances.h"
+#include "server/scene/mesh.h"
+#include "server/scene/nodes.h"
+#include "server/scene/skin.h"
+#include "server/scene/texture.h"
+#include "server/scene/world.h"
+
+static bool destroy(edit *change, uint32_t id) {
+    uint32_t entry = id_map_get(&change->objects->map, id);
+    if (!entry) return wire_fail(&change->error, WIRE_UNKNOWN_ID, "id %u names nothing", id);
+    if (ids_is_node(entry))
+        nodes_remove(change->client, ids_index(entry));
+    else
+        ids_unbind(change->objects, id);
+    return true;
+}
+
+static bool apply(edit *change, wire_command_id command, const wire_args *args) {
+    switch (command) {
+    case WIRE_DESTROY: return destroy(change, args->destroy.id.value);
+    case WIRE_BUFFER_CREATE: return buffer_create(change, &args->buffer_create);
+    case WIRE_BUFFER_UPDATE: return buffer_update(change, &args->buffer_update);
+    case WIRE_MESH_CREATE: return mesh_create(change, &args->mesh);
+    case WIRE_MESH_UPDATE: return mesh_update(change, &args->mesh);
+    case WIRE_TEXTURE_CREATE: return texture_create(change, &args->texture);
+    case WIRE_SKIN_CREATE: return skin_create(change, &args->skin);
+    case WIRE_INSTANCES_CREATE: return instances_create(change, &args->instances);
+    case WIRE_INSTANCES_UPDATE: return instances_update(change, &args->instances);
+    case WIRE_INSTANCES_REMOVE: return instances_remove(change, &args->instances_remove);
+    case WIRE_NODE_CREATE: return node_create(change, &args->node);
+    case WIRE_NODE_UPDATE: return node_update(change, &args->node);
+    case WIRE_NODE_POSES: return node_poses(change, &args->poses);
+    case WIRE_DRAW: return node_draw(change, &args->node);
+    case WIRE_CAMERA_CREATE: return camera_create(change, &args->camera);
+    case WIRE_CAMERA_UPDATE: return camera_update(change, &args->camera);
+    default: return wire_fail(&change->error, WIRE_UNSUPPORTED, "this is not a scene command");
+    }
+}
+
+static void decode_and_apply(edit *change, const wire_message *message) {
+    wire_args args;
+    wire_error *error = &change->error;
+    if (!wire_decode_call(&change->client->all->decoder, message, &args, error)) {
+        /* A request has had this error as its answer. */
+        if (message->type == WIRE_NOTIFICATION)
+            frame_errors_add(change->errors, change->reader.sequence, error);
+        return;
+    }
+    error->id = wire_id_of(message->command, &args);
+    if (!apply(change, message->command, &args))
+        edit_report(change, change->reader.sequence, message->command, error->id);
+}
+
+uint64_t scene_commit(scene_client *client, const frame *commands, const wire_commit *commit,
+                      frame_errors *errors) {
+    if (!client->has_committed) world_replace_namesakes(client);
+    client->has_committed = true;
+    if (commit->time.given) client->clock = commit->time.value;
+    nodes_remove_draws(client);
+
+    errors->count = 0;
+    edit change = {.client = client,
+                   .objects = &client->objects,
+                   .renderer = client->all->renderer,
+                   .reader = {.commands = commands},
+                   .errors = errors};
+    for (wire_message message; frame_read(&change.reader, &message);)
+        decode_and_apply(&change, &message);
+    geometry_edits_finish(&client->all->geometry, &change);
+    id_map_deinit(&change.last_updates);
+
+    client->home->time = client->clock;
+    return ++client->home->commits;
+}

@@ -1,0 +1,190 @@
+#include "server/scene/geometry_edits.h"
+
+#include "server/scene/mesh_check.h"
+
+#include <string.h>
+
+static buffer_write *write_at(const geometry_edits *edits, uint32_t place) {
+    return place ? &edits->writes.items[place - 1] : NULL;
+}
+
+bool geometry_edits_enrol(geometry_edits *edits, mesh *affected) {
+    if (affected->enrolled) return true;
+    if (!array_push(&edits->meshes, affected)) return false;
+    resource_retain(&affected->base);
+    affected->enrolled = affected->awaits_verdict = true;
+    return true;
+}
+
+bool geometry_edits_add_write(geometry_edits *edits, buffer_write write) {
+    buffer *target = write.target;
+    for (resource_use *use = target->base.uses; use && !target->first_write; use = use->next)
+        if (!geometry_edits_enrol(edits, (mesh *)use->user)) return false;
+    if (!array_push(&edits->writes, write)) return false;
+
+    resource_retain(&target->base);
+    uint32_t place = (uint32_t)edits->writes.count;
+    *(target->first_write ? &write_at(edits, target->last_write)->next : &target->first_write) =
+        place;
+    target->last_write = place;
+    if (write.whole) target->finished_size = write.bytes.size;
+    return true;
+}
+
+bool geometry_edits_add_update(geometry_edits *edits, mesh *target, uint32_t sequence) {
+    if (!geometry_edits_enrol(edits, target) ||
+        !array_push(&edits->updates, (range_update){sequence, target->last_update}))
+        return false;
+    target->last_update = (uint32_t)edits->updates.count;
+    return true;
+}
+
+static gpu_range overlap(gpu_range bytes, size_t offset, size_t size) {
+    return (gpu_range){MAX(bytes.start, offset), MIN(bytes.end, offset + size)};
+}
+
+bool geometry_edits_touch(const geometry_edits *edits, const buffer *target, gpu_range bytes) {
+    for (const buffer_write *write = write_at(edits, target->first_write); write;
+         write = write_at(edits, write->next)) {
+        gpu_range shared = overlap(bytes, write->offset, write->bytes.size);
+        if (shared.start < shared.end) return true;
+    }
+    return false;
+}
+
+static void overlay(geometry_edits *edits, gpu_range bytes, size_t offset, wire_span from) {
+    gpu_range shared = overlap(bytes, offset, from.size);
+    if (shared.start < shared.end)
+        memcpy(edits->preview.items + (shared.start - bytes.start),
+               (const uint8_t *)from.data + (shared.start - offset), shared.end - shared.start);
+}
+
+const uint8_t *geometry_edits_preview(geometry_edits *edits, const buffer *target,
+                                      gpu_range bytes) {
+    if (!array_reserve(&edits->preview, bytes.end - bytes.start)) return NULL;
+    const buffer_write *write = write_at(edits, target->first_write);
+    if (!write || !write->whole)
+        overlay(edits, bytes, 0, (wire_span){target->data.gpu.bytes, target->data.gpu.size});
+    for (; write; write = write_at(edits, write->next))
+        overlay(edits, bytes, write->offset, write->bytes);
+    return edits->preview.items;
+}
+
+/* ---- The end of the frame ---- */
+
+/* Whether there were any. The buffer's meshes must then be judged again. */
+static bool refuse_writes(geometry_edits *edits, edit *change, buffer *target) {
+    if (!target || !target->first_write) return false;
+    for (const buffer_write *write = write_at(edits, target->first_write); write;
+         write = write_at(edits, write->next))
+        edit_report(change, write->sequence, WIRE_BUFFER_UPDATE, target->base.id);
+    target->first_write = 0;
+    target->finished_size = target->data.gpu.size;
+    for (resource_use *use = target->base.uses; use; use = use->next)
+        ((mesh *)use->user)->awaits_verdict = ((mesh *)use->user)->enrolled;
+    return true;
+}
+
+static bool refuse_updates(geometry_edits *edits, edit *change, mesh *failed) {
+    bool any = failed->last_update;
+    while (failed->last_update) {
+        const range_update *update = &edits->updates.items[failed->last_update - 1];
+        edit_report(change, update->sequence, WIRE_MESH_UPDATE, failed->base.id);
+        failed->last_update = update->previous;
+    }
+    failed->finished_range = failed->range;
+    for (size_t slot = 0; slot < MESH_BUFFER_COUNT; slot++)
+        any |= refuse_writes(edits, change, mesh_buffer(failed, slot));
+    return any;
+}
+
+static void refuse_creation(edit *change, mesh *failed) {
+    edit_report(change, failed->created_at, WIRE_MESH_CREATE, failed->base.id);
+    failed->refused = true;
+    if (ids_names(change->objects, failed->base.id, &failed->base))
+        ids_unbind(change->objects, failed->base.id);
+}
+
+/* Whether anything was refused, which may unsettle a mesh that had passed. */
+static bool judge(geometry_edits *edits, edit *change, mesh *affected) {
+    affected->awaits_verdict = false;
+    bool gone = affected->base.references == 1; /* only this list still holds it */
+    if (gone || affected->refused || mesh_check(affected, edits, &change->error)) return false;
+    /* With its updates gone, an older mesh is as it was, and so sound. A new one may not be. */
+    if (refuse_updates(edits, change, affected)) return affected->awaits_verdict = true;
+    refuse_creation(change, affected);
+    return false;
+}
+
+static bool reserve_writes(const geometry_edits *edits, buffer *target) {
+    const buffer_write *write = write_at(edits, target->first_write);
+    if (write->whole && !write->next)
+        return store_prepare_replace(&target->data, write->bytes, write->source);
+    size_t most = target->data.gpu.size;
+    for (; write; write = write_at(edits, write->next)) most = MAX(most, write->bytes.size);
+    return store_reserve(&target->data, most);
+}
+
+static void make_writes(const geometry_edits *edits, buffer *target) {
+    const buffer_write *write = write_at(edits, target->first_write);
+    if (write->whole && !write->next) {
+        store_replace(&target->data, write->bytes, write->source);
+    } else {
+        for (; write; write = write_at(edits, write->next)) {
+            if (write->whole) target->data.gpu.size = write->bytes.size;
+            target->data.gpu.all_changed |= write->whole;
+            store_write(&target->data, write->offset, write->bytes);
+        }
+    }
+    target->first_write = 0;
+}
+
+static bool is_first_write(const geometry_edits *edits, const buffer_write *write) {
+    return write == write_at(edits, write->target->first_write);
+}
+
+static void settle(mesh *affected) {
+    gpu_geometry *gpu = &affected->gpu;
+    mesh_range range = affected->range = affected->finished_range;
+    bool moved = affected->created_at || affected->last_update ||
+                 gpu->count != affected->finished_count ||
+                 mesh_buffer(affected, GPU_POSITION)->first_write ||
+                 (gpu->indices && mesh_buffer(affected, MESH_INDICES)->first_write);
+    affected->span = affected->finished_span;
+    gpu->count = affected->refused ? 0 : affected->finished_count;
+    gpu->first = (uint32_t)range.first + (gpu->indices ? 0 : (uint32_t)range.base_vertex);
+    gpu->base_vertex = gpu->indices ? range.base_vertex : 0;
+    if (moved) affected->bounds_known = false;
+    affected->enrolled = false;
+    affected->created_at = affected->last_update = 0;
+}
+
+void geometry_edits_finish(geometry_edits *edits, edit *change) {
+    array_each(write, &edits->writes)
+        if (is_first_write(edits, write) && !reserve_writes(edits, write->target)) {
+            (void)wire_out_of_memory(&change->error);
+            refuse_writes(edits, change, write->target);
+        }
+    for (bool unsettled = true; unsettled;) {
+        unsettled = false;
+        array_each(affected, &edits->meshes)
+            if ((*affected)->awaits_verdict) unsettled |= judge(edits, change, *affected);
+    }
+
+    array_each(affected, &edits->meshes) {
+        settle(*affected);
+        resource_release(&(*affected)->base);
+    }
+    array_each(write, &edits->writes) {
+        if (is_first_write(edits, write)) make_writes(edits, write->target);
+        resource_release(&write->target->base);
+    }
+    edits->writes.count = edits->updates.count = edits->meshes.count = 0;
+}
+
+void geometry_edits_deinit(geometry_edits *edits) {
+    array_deinit(&edits->writes);
+    array_deinit(&edits->updates);
+    array_deinit(&edits->meshes);
+    array_deinit(&edits->preview);
+}

@@ -1,0 +1,157 @@
+#include "server/scene/graph.h"
+
+bool graph_ready(graph *tree) {
+    node root = {.flags = NODE_ALIVE | NODE_VISIBLE | NODE_SHOWN, .local = POSE_IDENTITY};
+    return tree->nodes.count || array_push(&tree->nodes, root);
+}
+
+void graph_deinit(graph *tree) {
+    array_deinit(&tree->nodes);
+    array_deinit(&tree->stale);
+    batch_table_deinit(&tree->batches);
+    *tree = (graph){0};
+}
+
+bool graph_reserve(graph *tree, uint32_t parent) {
+    size_t wanted = tree->nodes.count + !tree->first_free;
+    if (wanted > ID_MOST_INDEX || !array_reserve(&tree->nodes, wanted) ||
+        !array_reserve(&tree->stale, wanted))
+        return false;
+    node *adopter = graph_node(tree, parent);
+    if (parent == GRAPH_ROOT || adopter->world) return true;
+    adopter->world = malloc(sizeof *adopter->world);
+    graph_mark(tree, parent);
+    return adopter->world != NULL;
+}
+
+static void attach(graph *tree, uint32_t place, uint32_t parent) {
+    node *child = graph_node(tree, place), *adopter = graph_node(tree, parent);
+    child->parent = parent;
+    child->previous_sibling = 0;
+    child->next_sibling = adopter->first_child;
+    if (child->next_sibling) graph_node(tree, child->next_sibling)->previous_sibling = place;
+    adopter->first_child = place;
+    graph_mark(tree, place);
+}
+
+static void detach(graph *tree, const node *child) {
+    if (child->previous_sibling)
+        graph_node(tree, child->previous_sibling)->next_sibling = child->next_sibling;
+    else
+        graph_node(tree, child->parent)->first_child = child->next_sibling;
+    if (child->next_sibling)
+        graph_node(tree, child->next_sibling)->previous_sibling = child->previous_sibling;
+}
+
+uint32_t graph_add(graph *tree, uint32_t parent) {
+    uint32_t place = tree->first_free, listed = 0;
+    if (place) {
+        tree->first_free = graph_node(tree, place)->next_sibling;
+        listed = graph_node(tree, place)->flags & NODE_LISTED;
+    } else {
+        place = (uint32_t)tree->nodes.count++;
+    }
+    *graph_node(tree, place) = (node){.flags = NODE_ALIVE | NODE_VISIBLE | listed,
+                                      .local = POSE_IDENTITY,
+                                      .order = ++tree->created,
+                                      .color = {UINT16_MAX, UINT16_MAX, UINT16_MAX, UINT16_MAX}};
+    attach(tree, place, parent);
+    return place;
+}
+
+void graph_remove_leaf(graph *tree, uint32_t place) {
+    node *leaf = graph_node(tree, place);
+    graph_set_look(tree, place, NULL);
+    detach(tree, leaf);
+    free(leaf->world);
+    free(leaf->name);
+    free(leaf->lens);
+    *leaf = (node){.flags = leaf->flags & NODE_LISTED, .next_sibling = tree->first_free};
+    tree->first_free = place;
+}
+
+void graph_reparent(graph *tree, uint32_t place, uint32_t parent) {
+    detach(tree, graph_node(tree, place));
+    attach(tree, place, parent);
+}
+
+bool graph_within(const graph *tree, uint32_t place, uint32_t ancestor) {
+    while (place != ancestor && place != GRAPH_ROOT) place = graph_node(tree, place)->parent;
+    return place == ancestor;
+}
+
+/* ---- Batches ---- */
+
+static void leave_batch(graph *tree, node *member) {
+    batch *look = member->look;
+    uint32_t previous = member->previous_in_batch, next = member->next_in_batch;
+    *(previous ? &graph_node(tree, previous)->next_in_batch : &look->first_node) = next;
+    *(next ? &graph_node(tree, next)->previous_in_batch : &look->last_node) = previous;
+    if (look->oldest == member->order) look->oldest = 0;
+    resource_release(&look->base);
+}
+
+static void join_batch(graph *tree, uint32_t place, batch *look) {
+    node *member = graph_node(tree, place);
+    node *last = look->last_node ? graph_node(tree, look->last_node) : NULL;
+    member->previous_in_batch = look->last_node;
+    member->next_in_batch = 0;
+    *(last ? &last->next_in_batch : &look->first_node) = place;
+    look->last_node = place;
+    look->out_of_order |= last && last->order > member->order;
+    look->oldest = MIN(look->oldest, member->order);
+}
+
+void graph_set_look(graph *tree, uint32_t place, batch *look) {
+    node *member = graph_node(tree, place);
+    if (look == member->look) {
+        resource_release((resource *)look);
+        return;
+    }
+    if (member->look) leave_batch(tree, member);
+    if (look) join_batch(tree, place, look);
+    member->look = look;
+}
+
+uint64_t graph_batch_age(const graph *tree, batch *look) {
+    if (look->oldest) return look->oldest;
+    const node *member = graph_node(tree, look->first_node);
+    look->oldest = member->order;
+    while (look->out_of_order && member->next_in_batch) {
+        member = graph_node(tree, member->next_in_batch);
+        look->oldest = MIN(look->oldest, member->order);
+    }
+    return look->oldest;
+}
+
+/* ---- Resolving ---- */
+
+static void resolve_node(graph *tree, node *stale) {
+    const node *parent = graph_node(tree, stale->parent);
+    uint32_t flags = stale->flags & ~(uint32_t)(NODE_STALE | NODE_SHOWN | NODE_PASSES_LABEL);
+    if (flags & NODE_VISIBLE) flags |= parent->flags & NODE_SHOWN;
+    flags |= flags & NODE_LABELLED ? NODE_PASSES_LABEL : parent->flags & NODE_PASSES_LABEL;
+    if (!(flags & NODE_LABELLED))
+        stale->label = flags & NODE_PASSES_LABEL ? parent->label : stale->id;
+    stale->flags = flags;
+    if (stale->world) *stale->world = graph_world_transform(tree, stale);
+}
+
+static uint32_t highest_stale_ancestor(const graph *tree, uint32_t place) {
+    uint32_t highest = place;
+    for (; place != GRAPH_ROOT; place = graph_node(tree, place)->parent)
+        if (graph_node(tree, place)->flags & NODE_STALE) highest = place;
+    return highest;
+}
+
+void graph_resolve(graph *tree) {
+    array_each(listed, &tree->stale) {
+        node *marked = graph_node(tree, *listed);
+        marked->flags &= ~(uint32_t)NODE_LISTED;
+        if (!(marked->flags & NODE_STALE)) continue;
+        uint32_t top = highest_stale_ancestor(tree, *listed);
+        for (uint32_t place = top; place; place = graph_next(tree, place, top))
+            resolve_node(tree, graph_node(tree, place));
+    }
+    tree->stale.count = 0;
+}

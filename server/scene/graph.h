@@ -1,0 +1,100 @@
+/* One world's hierarchy of nodes. Commands only store into nodes and mark them; what follows from
+ * that is worked out when somebody looks, and only below the marks. Nothing here recurses. */
+#pragma once
+
+#include "server/scene/batch.h"
+
+/* Nodes are named by their place in the graph. Place 0 is the root, so 0 also means no node. */
+enum { GRAPH_ROOT = 0 };
+
+enum {
+    NODE_ALIVE = 1 << 0,
+    NODE_VISIBLE = 1 << 1,
+    NODE_LABELLED = 1 << 2, /* it has a label of its own */
+    NODE_DRAW = 1 << 3,     /* it came from `draw`, and has no id */
+    NODE_STALE = 1 << 4,    /* it and its subtree must be resolved again */
+    NODE_LISTED = 1 << 5,   /* its place is in `graph.stale`; this outlives the node */
+    /* Set by resolving: */
+    NODE_SHOWN = 1 << 6,        /* it and all its ancestors are visible */
+    NODE_PASSES_LABEL = 1 << 7, /* it or an ancestor is labelled */
+};
+
+typedef struct camera camera;
+
+typedef struct {
+    uint32_t flags;
+    uint32_t parent;
+    pose local;
+    batch *look;    /* or NULL */
+    uint64_t order; /* of creation, from 1 */
+    uint16_t color[4];
+    uint32_t label; /* its own, or else as resolved */
+    uint32_t id;
+    uint32_t first_child, previous_sibling, next_sibling;
+    uint32_t previous_in_batch, next_in_batch;
+    /* Only a parent keeps its world transform. A leaf's is quicker to work out than to store. */
+    affine *world;
+    scene_client *owner;
+    char *name;   /* or NULL */
+    camera *lens; /* or NULL */
+} node;
+
+/* A zeroed one is empty, and needs `graph_ready`. */
+typedef struct {
+    ARRAY(node) nodes;
+    ARRAY(uint32_t) stale; /* with room for every node, so that marking cannot fail */
+    uint32_t first_free;   /* chained through `next_sibling` */
+    uint64_t created;
+    batch_table batches;
+} graph;
+
+/* These two return false if memory ran out. */
+bool graph_ready(graph *tree);
+/* Makes sure that a node can be added, and that one can be added to or moved under `parent`. */
+bool graph_reserve(graph *tree, uint32_t parent);
+
+/* Every node but the root must be gone. */
+void graph_deinit(graph *tree);
+
+/* Valid until the next `graph_reserve`. */
+static inline node *graph_node(const graph *tree, uint32_t place) {
+    return &tree->nodes.items[place];
+}
+
+/* A visible white node at its parent's origin. */
+uint32_t graph_add(graph *tree, uint32_t parent);
+/* The node must have no children. */
+void graph_remove_leaf(graph *tree, uint32_t place);
+void graph_reparent(graph *tree, uint32_t place, uint32_t parent);
+/* Takes over the caller's reference to `look`, which may be NULL. */
+void graph_set_look(graph *tree, uint32_t place, batch *look);
+
+/* Call after changing a node. */
+static inline void graph_mark(graph *tree, uint32_t place) {
+    node *marked = graph_node(tree, place);
+    if (!(marked->flags & NODE_LISTED)) tree->stale.items[tree->stale.count++] = place;
+    marked->flags |= NODE_STALE | NODE_LISTED;
+}
+
+/* Whether `place` is `ancestor` or lies below it. */
+bool graph_within(const graph *tree, uint32_t place, uint32_t ancestor);
+
+/* The node after `place` in a walk of `top`'s subtree, parents first; 0 at the end. */
+static inline uint32_t graph_next(const graph *tree, uint32_t place, uint32_t top) {
+    if (graph_node(tree, place)->first_child) return graph_node(tree, place)->first_child;
+    for (; place != top; place = graph_node(tree, place)->parent)
+        if (graph_node(tree, place)->next_sibling) return graph_node(tree, place)->next_sibling;
+    return 0;
+}
+
+/* Brings world transforms, visibility and labels up to date. */
+void graph_resolve(graph *tree);
+
+/* In a resolved graph. */
+static inline affine graph_world_transform(const graph *tree, const node *of) {
+    affine local = affine_from_pose(&of->local);
+    return of->parent ? affine_combine(graph_node(tree, of->parent)->world, &local) : local;
+}
+
+/* The `order` of the batch's oldest node. */
+uint64_t graph_batch_age(const graph *tree, batch *look);

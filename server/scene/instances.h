@@ -1,0 +1,22 @@
+/* Instance sets: columns of per-instance data, of which only those ever written take memory. */
+#pragma once
+
+#include "server/scene/edit.h"
+#include "server/scene/store.h"
+
+/* How many instances are visible, and how many of those are mirrored. */
+typedef struct {
+    bool known;
+    uint32_t visible, mirrored;
+} instance_tally;
+
+typedef struct {
+    resource base;
+    store columns[GPU_COLUMN_COUNT];
+    gpu_instances gpu;
+    instance_tally tally;
+} instance_set;
+
+bool instances_create(edit *change, const wire_instances *args);
+bool instances_update(edit *change, const wire_instances *args);
+bool instances_remove(edit *change, const wire_instances_remove *args);

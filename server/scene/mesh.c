@@ -1,0 +1,169 @@
+#include "server/scene/mesh.h"
+
+#include "server/scene/mesh_check.h"
+#include "server/scene/shapes.h"
+#include "server/scene/world.h"
+
+#include <stdio.h>
+
+static const struct {
+    gpu_scalar scalar;
+    uint8_t components;
+} FORMATS[] = {
+    [WIRE_F32X1] = {GPU_F32, 1}, [WIRE_F32X2] = {GPU_F32, 2},   [WIRE_F32X3] = {GPU_F32, 3},
+    [WIRE_F32X4] = {GPU_F32, 4}, [WIRE_U8X2] = {GPU_U8, 2},     [WIRE_U8X3] = {GPU_U8, 3},
+    [WIRE_U8X4] = {GPU_U8, 4},   [WIRE_BGRA8] = {GPU_BGRA8, 4}, [WIRE_I8X3] = {GPU_I8, 3},
+    [WIRE_I8X4] = {GPU_I8, 4},   [WIRE_U16X2] = {GPU_U16, 2},   [WIRE_U16X3] = {GPU_U16, 3},
+    [WIRE_U16X4] = {GPU_U16, 4}, [WIRE_I16X2] = {GPU_I16, 2},   [WIRE_I16X3] = {GPU_I16, 3},
+    [WIRE_I16X4] = {GPU_I16, 4},
+};
+
+static const gpu_primitive PRIMITIVES[] = {
+    [WIRE_TRIANGLES] = GPU_TRIANGLES,       [WIRE_TRIANGLE_STRIP] = GPU_TRIANGLE_STRIP,
+    [WIRE_TRIANGLE_FAN] = GPU_TRIANGLE_FAN, [WIRE_LINES] = GPU_LINES,
+    [WIRE_LINE_STRIP] = GPU_LINE_STRIP,     [WIRE_POINTS] = GPU_POINTS,
+};
+
+_Static_assert(sizeof(wire_vertices) == GPU_ATTRIBUTE_COUNT * sizeof(wire_record_slot),
+               "the table lists the attributes in the order of gpu_attribute");
+
+size_t stream_value_size(const gpu_stream *stream) {
+    static const size_t SIZES[] = {
+        [GPU_F32] = 4, [GPU_U8] = 1, [GPU_I8] = 1, [GPU_U16] = 2, [GPU_I16] = 2, [GPU_BGRA8] = 1};
+    return SIZES[stream->scalar] * stream->components;
+}
+
+static void mesh_deinit(resource *base) {
+    for (size_t slot = 0; slot < MESH_BUFFER_COUNT; slot++)
+        resource_use_end(&((mesh *)base)->buffers[slot]);
+}
+
+static void set_attribute(mesh *made, size_t slot, buffer *from, wire_vertex_format format,
+                          size_t offset, uint32_t stride) {
+    gpu_stream *stream = &made->gpu.attributes[slot];
+    *stream = (gpu_stream){&from->data.gpu, offset, stride, FORMATS[format].scalar,
+                           FORMATS[format].components};
+    if (!stride) stream->stride = (uint32_t)stream_value_size(stream);
+    resource_use_begin(&made->buffers[slot], &made->base, &from->base);
+}
+
+static void set_indices(mesh *made, buffer *from, wire_index_format format) {
+    made->gpu.indices = &from->data.gpu;
+    made->gpu.index_size = format == WIRE_INDEX_U16 ? 2 : 4;
+    resource_use_begin(&made->buffers[MESH_INDICES], &made->base, &from->base);
+}
+
+static buffer *find_buffer(edit *change, const char *owner, uint32_t id, wire_buffer_kind kind) {
+    char field[32];
+    snprintf(field, sizeof field, "%s.buffer", owner);
+    buffer *found;
+    if (!ids_find(change->objects, field, id, KIND_BUFFER, &found, &change->error)) return NULL;
+    if (found->kind == kind) return found;
+    wire_error_set(&change->error, WIRE_BAD_ARGUMENT, "%s %u has kind \"%s\"; it must be \"%s\"",
+                   field, id, wire_buffer_kind_names[found->kind], wire_buffer_kind_names[kind]);
+    return NULL;
+}
+
+static bool lay_out_buffers(edit *change, mesh *made, const wire_mesh *args) {
+    if (wire_has(args->size) || wire_has(args->segments))
+        return wire_fail(&change->error, WIRE_BAD_ARGUMENT, "size and segments need a shape");
+    const wire_field *fields = wire_vertices_record()->fields;
+    for (size_t slot = 0; slot < GPU_ATTRIBUTE_COUNT; slot++) {
+        const wire_attribute *attribute =
+            ((const wire_record_slot *)wire_slot_of(&fields[slot], args->vertices.value))->value;
+        if (!attribute) continue;
+        buffer *from =
+            find_buffer(change, fields[slot].key, attribute->buffer.value, WIRE_VERTEX_BUFFER);
+        if (!from) return false;
+        set_attribute(made, slot, from, attribute->format.value, attribute->offset.value,
+                      attribute->stride.value);
+    }
+    const wire_indices *indices = args->indices.value;
+    if (indices) {
+        buffer *from = find_buffer(change, "indices", indices->buffer.value, WIRE_INDEX_BUFFER);
+        if (!from) return false;
+        set_indices(made, from, indices->format.value);
+    }
+    made->gpu.primitive = PRIMITIVES[args->primitive.value];
+    return true;
+}
+
+static bool lay_out_shape(edit *change, mesh *made, const wire_mesh *args) {
+    wire_error *error = &change->error;
+    if (wire_has(args->vertices) || wire_has(args->indices) || args->primitive.value)
+        return wire_fail(
+            error, WIRE_BAD_ARGUMENT,
+            "a shape has its own triangles; leave out vertices, indices and primitive");
+    shape wanted;
+    if (!shape_from_args(args, &wanted, error)) return false;
+
+    shape_parts parts = shape_measure(&wanted);
+    buffer *vertices = buffer_create_zeroed(change->renderer, WIRE_VERTEX_BUFFER,
+                                            parts.vertex_count * sizeof(shape_vertex));
+    buffer *indices = buffer_create_zeroed(change->renderer, WIRE_INDEX_BUFFER,
+                                           parts.index_count * sizeof(uint32_t));
+    if (vertices && indices) {
+        shape_build(&wanted, (shape_vertex *)vertices->data.gpu.bytes,
+                    (uint32_t *)indices->data.gpu.bytes);
+        const uint32_t stride = sizeof(shape_vertex);
+        set_attribute(made, GPU_POSITION, vertices, WIRE_F32X3, 0, stride);
+        set_attribute(made, GPU_NORMAL, vertices, WIRE_F32X3, offsetof(shape_vertex, normal),
+                      stride);
+        set_attribute(made, GPU_UV0, vertices, WIRE_F32X2, offsetof(shape_vertex, uv), stride);
+        set_indices(made, indices, WIRE_INDEX_U32);
+    }
+    resource_release((resource *)vertices);
+    resource_release((resource *)indices);
+    return made->gpu.indices || wire_out_of_memory(error);
+}
+
+static void edit_range(mesh_range *range, const wire_mesh *args) {
+    if (args->first.given) range->first = args->first.value;
+    if (args->count.given) range->count = args->count.value, range->counted = !args->count.nil;
+    if (args->base_vertex.given) range->base_vertex = args->base_vertex.value;
+}
+
+/* Whether a mesh that does not fit its buffers now might by the end of the frame. */
+static bool may_yet_fit(edit *change, const mesh *made) {
+    for (size_t slot = 0; slot < MESH_BUFFER_COUNT; slot++)
+        if (mesh_buffer(made, slot) && edit_updates_later(change, mesh_buffer(made, slot)->base.id))
+            return true;
+    return edit_updates_later(change, made->base.id);
+}
+
+static bool build(edit *change, mesh *made, const wire_mesh *args) {
+    geometry_edits *edits = &change->client->all->geometry;
+    if (!wire_has(args->shape) && !wire_has(args->vertices))
+        return wire_fail(&change->error, WIRE_BAD_ARGUMENT, "a mesh needs vertices or a shape");
+    if (!(wire_has(args->shape) ? lay_out_shape : lay_out_buffers)(change, made, args))
+        return false;
+
+    made->base.id = args->id.value;
+    made->created_at = change->reader.sequence;
+    edit_range(&made->range, args);
+    made->finished_range = made->range;
+    if (!mesh_check(made, edits, &change->error) && !may_yet_fit(change, made)) return false;
+    return geometry_edits_enrol(edits, made) || wire_out_of_memory(&change->error);
+}
+
+bool mesh_create(edit *change, const wire_mesh *args) {
+    if (!ids_claim(change->objects, args->id.value, &change->error)) return false;
+    mesh *made = resource_create(sizeof *made, change->renderer, mesh_deinit);
+    if (!made) return wire_out_of_memory(&change->error);
+    if (!build(change, made, args)) {
+        resource_release(&made->base);
+        return false;
+    }
+    ids_bind_resource(change->objects, args->id.value, KIND_MESH, &made->base);
+    return true;
+}
+
+bool mesh_update(edit *change, const wire_mesh *args) {
+    mesh *target;
+    if (!ids_find(change->objects, "id", args->id.value, KIND_MESH, &target, &change->error))
+        return false;
+    if (!geometry_edits_add_update(&change->client->all->geometry, target, change->reader.sequence))
+        return wire_out_of_memory(&change->error);
+    edit_range(&target->finished_range, args);
+    return true;
+}

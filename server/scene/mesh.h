@@ -1,0 +1,50 @@
+/* Meshes: a way of reading buffers as primitives. */
+#pragma once
+
+#include "server/scene/box.h"
+#include "server/scene/buffer.h"
+
+/* What the client asked to have drawn. */
+typedef struct {
+    uint64_t first, count;
+    bool counted; /* otherwise it runs to the end of the buffers */
+    int32_t base_vertex;
+} mesh_range;
+
+/* The least and greatest of some indices. */
+typedef struct {
+    bool known;
+    uint64_t first, count;
+    uint32_t least, greatest;
+} index_span;
+
+enum { MESH_INDICES = GPU_ATTRIBUTE_COUNT, MESH_BUFFER_COUNT };
+
+typedef struct {
+    resource base;
+    resource_use buffers[MESH_BUFFER_COUNT]; /* each attribute's, then the indices' */
+    gpu_geometry gpu;
+    mesh_range range;
+    index_span span; /* of the indices as they are stored */
+    box bounds;
+    bool bounds_known;
+    bool refused; /* it failed at the end of the frame that made it, and draws nothing */
+
+    /* The frame being applied: see geometry_edits.h. */
+    bool enrolled, awaits_verdict;
+    uint32_t created_at;  /* the sequence of its `mesh.create`, or 0 */
+    uint32_t last_update; /* a place in `geometry_edits`, from 1 */
+    mesh_range finished_range;
+    index_span finished_span;
+    uint32_t finished_count;
+} mesh;
+
+static inline buffer *mesh_buffer(const mesh *of, size_t slot) {
+    return (buffer *)of->buffers[slot].target;
+}
+
+bool mesh_create(edit *change, const wire_mesh *args);
+bool mesh_update(edit *change, const wire_mesh *args);
+
+/* Bytes in one value of the stream. */
+size_t stream_value_size(const gpu_stream *stream);

@@ -1,0 +1,53 @@
+#include "server/scene/mesh_reading.h"
+
+#include "base/unaligned.h"
+
+static double component(const gpu_stream *stream, const uint8_t *value, int i) {
+    if (i >= stream->components) return 0;
+    switch (stream->scalar) {
+    case GPU_U8: return value[i] / 255.0;
+    case GPU_BGRA8: return value[2 - i] / 255.0;
+    case GPU_I8: return MAX((int8_t)value[i] / 127.0, -1);
+    case GPU_U16: return ((const unaligned_u16 *)value)[i] / 65535.0;
+    case GPU_I16: return MAX(((const unaligned_i16 *)value)[i] / 32767.0, -1);
+    default: return ((const unaligned_f32 *)value)[i];
+    }
+}
+
+static inline vector position_at(const gpu_geometry *gpu, uint32_t at) {
+    size_t vertex = (size_t)gpu->first + at;
+    if (gpu->indices) {
+        const uint8_t *bytes = gpu->indices->bytes;
+        int64_t index = gpu->index_size == 2 ? ((const unaligned_u16 *)bytes)[vertex]
+                                             : ((const unaligned_u32 *)bytes)[vertex];
+        vertex = (size_t)(index + gpu->base_vertex);
+    }
+    const gpu_stream *stream = &gpu->attributes[GPU_POSITION];
+    const uint8_t *value = stream->buffer->bytes + stream->offset + vertex * stream->stride;
+    const unaligned_f32 *floats = (const unaligned_f32 *)value;
+    if (stream->scalar == GPU_F32 && stream->components >= 3)
+        return (vector){floats[0], floats[1], floats[2]};
+    return (vector){component(stream, value, 0), component(stream, value, 1),
+                    component(stream, value, 2)};
+}
+
+vector mesh_position(const mesh *of, uint32_t at) {
+    return position_at(&of->gpu, at);
+}
+
+uint32_t mesh_triangle_count(const mesh *of) {
+    if (!gpu_has_faces(&of->gpu) || of->gpu.count < 3) return 0;
+    return of->gpu.primitive == GPU_TRIANGLES ? of->gpu.count / 3 : of->gpu.count - 2;
+}
+
+const box *mesh_bounds(mesh *of) {
+    if (of->bounds_known) return &of->bounds;
+    box bounds = BOX_EMPTY;
+    for (uint32_t at = 0; at < of->gpu.count; at++) {
+        vector position = position_at(&of->gpu, at);
+        if (isfinite(position.x + position.y + position.z)) box_merge_point(&bounds, position);
+    }
+    of->bounds = bounds;
+    of->bounds_known = true;
+    return &of->bounds;
+}

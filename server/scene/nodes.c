@@ -1,0 +1,248 @@
+#include "server/scene/nodes.h"
+
+#include "base/unaligned.h"
+#include "server/scene/world.h"
+
+#include <string.h>
+
+static graph *graph_of(const scene_client *client) {
+    return &client->home->nodes;
+}
+
+/* ---- Name and parent ---- */
+
+bool nodes_find_parent(scene_client *client, const wire_id_slot *parent, uint32_t *place,
+                       wire_error *error) {
+    uint32_t entry = id_map_get(&client->objects.map, parent->value);
+    *place = ids_index(entry);
+    return !parent->value || ids_is_node(entry) ||
+           ids_find_index(&client->objects, "parent", parent->value, KIND_NODE, place, error);
+}
+
+bool node_links_prepare(edit *change, uint32_t place, const wire_text_slot *name,
+                        const wire_id_slot *parent, node_links *links) {
+    graph *tree = graph_of(change->client);
+    *links = (node_links){.renames = name->given, .reparents = parent->given};
+    if (!nodes_find_parent(change->client, parent, &links->parent, &change->error)) return false;
+    if (place && graph_within(tree, links->parent, place))
+        return wire_fail(&change->error, WIRE_BAD_ARGUMENT,
+                         "parent %u is this node or lies below it; a hierarchy can have no cycle",
+                         parent->value);
+    if (!graph_reserve(tree, links->parent)) return wire_out_of_memory(&change->error);
+    if (name->value.size) links->name = text_duplicate(name->value);
+    return links->name || !name->value.size || wire_out_of_memory(&change->error);
+}
+
+uint32_t node_links_set(edit *change, uint32_t place, const node_links *links, uint32_t id,
+                        object_kind kind) {
+    graph *tree = graph_of(change->client);
+    if (!place) {
+        place = graph_add(tree, links->parent);
+        graph_node(tree, place)->owner = change->client;
+        graph_node(tree, place)->id = id;
+        if (id) ids_bind_node(change->objects, id, kind, place);
+    } else if (links->reparents) {
+        graph_reparent(tree, place, links->parent);
+    }
+    if (links->renames) {
+        free(graph_node(tree, place)->name);
+        graph_node(tree, place)->name = links->name;
+    }
+    graph_mark(tree, place);
+    return place;
+}
+
+/* ---- Creating and updating ---- */
+
+static bool pose_from_matrix(const double *m, pose *out, wire_error *error) {
+    const double slack = 1e-6; /* for matrices that were inverted in floats */
+    if (fabs(m[3]) + fabs(m[7]) + fabs(m[11]) + fabs(m[15] - 1) > slack)
+        return wire_fail(error, WIRE_BAD_ARGUMENT,
+                         "matrix has the bottom row %g %g %g %g; it must be 0 0 0 1, with the "
+                         "numbers listed column by column",
+                         m[3], m[7], m[11], m[15]);
+    affine transform = {{vector_from(m), vector_from(m + 4), vector_from(m + 8)},
+                        vector_from(m + 12)};
+    if (affine_singular(&transform))
+        return wire_fail(error, WIRE_BAD_ARGUMENT, "matrix is singular; its axes must span space");
+    *out = pose_from_affine(&transform);
+    return true;
+}
+
+static bool edit_pose(pose *local, const wire_node *args, wire_error *error) {
+    if (wire_has(args->matrix) &&
+        (wire_has(args->position) || wire_has(args->rotation_xyzw) || wire_has(args->scale)))
+        return wire_fail(error, WIRE_BAD_ARGUMENT,
+                         "give matrix, or position, rotation_xyzw and scale, not both");
+    if (wire_has(args->matrix)) return pose_from_matrix(args->matrix.value, local, error);
+
+    if (args->matrix.nil) *local = POSE_IDENTITY;
+    if (args->position.given) local->position = vector_from(args->position.value);
+    if (args->rotation_xyzw.given)
+        memcpy(local->rotation, args->rotation_xyzw.value, sizeof local->rotation);
+    if (args->scale.given) {
+        local->scale = vector_from(args->scale.value);
+        memset(local->shear, 0, sizeof local->shear);
+    }
+    return true;
+}
+
+static bool edit_key(edit *change, const char *field, const wire_id_slot *id, object_kind kind,
+                     void *member) {
+    return !id->given || ids_find(change->objects, field, id->value, kind, member, &change->error);
+}
+
+/* Gives a reference to the batch that the node will be in, or NULL. */
+static bool find_look(edit *change, const batch *current, const wire_node *args, batch **look) {
+    batch_key key = current ? current->key : (batch_key){0};
+    *look = NULL;
+    if (!edit_key(change, "mesh", &args->mesh, KIND_MESH, &key.geometry) ||
+        !edit_key(change, "skin", &args->skin, KIND_SKIN, &key.surface) ||
+        !edit_key(change, "instances", &args->instances, KIND_INSTANCES, &key.instances))
+        return false;
+    if (!key.geometry && !key.surface && !key.instances) return true;
+    *look = batch_obtain(&graph_of(change->client)->batches, key);
+    return *look || wire_out_of_memory(&change->error);
+}
+
+static void set_flag(node *of, uint32_t flag, bool on) {
+    of->flags = on ? of->flags | flag : of->flags & ~flag;
+}
+
+/* Makes a node if `place` is 0. Returns the node, or 0 on failure. */
+static uint32_t edit_node(edit *change, uint32_t place, const wire_node *args) {
+    graph *tree = graph_of(change->client);
+    pose local = graph_node(tree, place)->local; /* the root's suits a new node */
+    batch *look;
+    node_links links;
+    if (!edit_pose(&local, args, &change->error) ||
+        !find_look(change, graph_node(tree, place)->look, args, &look))
+        return 0;
+    if (!node_links_prepare(change, place, &args->name, &args->parent, &links)) {
+        resource_release((resource *)look);
+        return 0;
+    }
+
+    place = node_links_set(change, place, &links, args->id.value, KIND_NODE);
+    graph_set_look(tree, place, look);
+    node *edited = graph_node(tree, place);
+    edited->local = local;
+    for (int i = 0; args->color.given && i < 4; i++)
+        edited->color[i] = (uint16_t)(args->color.value[i] * UINT16_MAX + 0.5);
+    if (args->visible.given) set_flag(edited, NODE_VISIBLE, args->visible.value);
+    if (args->label.given) {
+        set_flag(edited, NODE_LABELLED, !args->label.nil);
+        edited->label = args->label.value;
+    }
+    return place;
+}
+
+bool node_create(edit *change, const wire_node *args) {
+    return ids_claim(change->objects, args->id.value, &change->error) && edit_node(change, 0, args);
+}
+
+bool node_update(edit *change, const wire_node *args) {
+    uint32_t place;
+    return ids_find_index(change->objects, "id", args->id.value, KIND_NODE, &place,
+                          &change->error) &&
+           edit_node(change, place, args);
+}
+
+bool node_draw(edit *change, const wire_node *args) {
+    scene_client *client = change->client;
+    if (!args->mesh.value) return wire_fail(&change->error, WIRE_BAD_ARGUMENT, "mesh is required");
+    if (!array_reserve(&client->draws, client->draws.count + 1))
+        return wire_out_of_memory(&change->error);
+    uint32_t place = edit_node(change, 0, args);
+    if (!place) return false;
+    graph_node(graph_of(client), place)->flags |= NODE_DRAW;
+    client->draws.items[client->draws.count++] = place;
+    return true;
+}
+
+/* ---- Poses in bulk ---- */
+
+static bool find_nodes(edit *change, wire_rows wanted, uint32_t *places) {
+    const id_map map = change->objects->map;
+    const unaligned_u32 *numbers = wanted.data;
+    for (size_t i = 0; i < wanted.count; i++) {
+        uint32_t entry = id_map_get(&map, numbers[i]);
+        places[i] = ids_index(entry);
+        if (ids_kind(entry) == KIND_NODE) continue;
+        change->error.id = numbers[i];
+        return ids_find_index(change->objects, "in ids,", numbers[i], KIND_NODE, &places[i],
+                              &change->error);
+    }
+    return true;
+}
+
+bool node_poses(edit *change, const wire_poses *args) {
+    scene *all = change->client->all;
+    graph *tree = graph_of(change->client);
+    size_t count = args->ids.value.count;
+    if (wire_has(args->position) && wire_has(args->position_f64))
+        return wire_fail(&change->error, WIRE_BAD_ARGUMENT,
+                         "give position or position_f64, not both");
+    if (!array_reserve(&all->indices, count)) return wire_out_of_memory(&change->error);
+    if (!find_nodes(change, args->ids.value, all->indices.items)) return false;
+
+    const unaligned_f32 *near = args->position.value.data, *turn = args->rotation_xyzw.value.data;
+    const unaligned_f64 *far = args->position_f64.value.data;
+    bool resets_position = args->position.nil || args->position_f64.nil;
+    for (size_t i = 0; i < count; i++) {
+        pose *local = &graph_node(tree, all->indices.items[i])->local;
+        if (near)
+            local->position = (vector){near[3 * i], near[3 * i + 1], near[3 * i + 2]};
+        else if (far)
+            local->position = (vector){far[3 * i], far[3 * i + 1], far[3 * i + 2]};
+        else if (resets_position)
+            local->position = POSE_IDENTITY.position;
+        if (turn)
+            pose_set_rotation(local, turn[4 * i], turn[4 * i + 1], turn[4 * i + 2],
+                              turn[4 * i + 3]);
+        else if (args->rotation_xyzw.nil)
+            pose_set_rotation(local, 0, 0, 0, 1);
+        graph_mark(tree, all->indices.items[i]);
+    }
+    return true;
+}
+
+/* ---- Removing ---- */
+
+void nodes_remove(scene_client *client, uint32_t place) {
+    graph *tree = graph_of(client);
+    uint32_t above = graph_node(tree, place)->parent;
+    while (place != above) {
+        const node *doomed = graph_node(tree, place);
+        if (doomed->first_child) {
+            place = doomed->first_child;
+            continue;
+        }
+        uint32_t parent = doomed->parent;
+        ids_unbind(&client->objects, doomed->id);
+        graph_remove_leaf(tree, place);
+        place = parent;
+    }
+}
+
+void nodes_remove_draws(scene_client *client) {
+    /* Backwards, so that the next frame's draws get the same places in the same order. One may have
+     * gone with its parent, and its place been taken since. */
+    while (client->draws.count) {
+        uint32_t place = client->draws.items[--client->draws.count];
+        const node *drawn = graph_node(graph_of(client), place);
+        if (drawn->flags & NODE_DRAW && drawn->owner == client) nodes_remove(client, place);
+    }
+}
+
+void nodes_remove_all(scene_client *client) {
+    nodes_remove_draws(client);
+    /* Removing an id can move a later entry into its slot, so each slot is looked at again. */
+    const id_map *map = &client->objects.map;
+    for (bool removed = true; removed;) {
+        removed = false;
+        for (uint32_t slot = 0; slot < map->capacity; slot++)
+            for (; ids_is_node(map->entries[slot].value); removed = true)
+                nodes_remove(client, ids_index(map->entries[slot].value));
+    }
+}

@@ -1,0 +1,46 @@
+/* What buffers, meshes, textures, skins and instance sets have in common: each lives while it has
+ * an id or a user, and knows its users. */
+#pragma once
+
+#include "renderer/renderer.h"
+
+typedef enum {
+    KIND_NODE = 1,
+    KIND_CAMERA,
+    KIND_BUFFER,
+    KIND_MESH,
+    KIND_TEXTURE,
+    KIND_SKIN,
+    KIND_INSTANCES,
+} object_kind;
+
+typedef struct resource resource;
+
+/* One resource's hold on another. A zeroed one holds nothing. */
+typedef struct resource_use {
+    resource *user, *target;
+    struct resource_use *previous, *next; /* among the target's uses */
+} resource_use;
+
+/* The first member of every resource. */
+struct resource {
+    uint32_t references;
+    uint32_t id; /* the one it was created with, kept for messages */
+    resource_use *uses;
+    gpu_renderer *renderer;
+    void (*deinit)(resource *);
+};
+
+/* A zeroed struct of `size` bytes with one reference. NULL if memory ran out. */
+void *resource_create(size_t size, gpu_renderer *renderer, void (*deinit)(resource *));
+
+static inline void resource_retain(resource *held) {
+    held->references++;
+}
+
+/* Accepts NULL. */
+void resource_release(resource *held);
+
+/* A NULL `target` is no use. */
+void resource_use_begin(resource_use *use, resource *user, resource *target);
+void resource_use_end(resource_use *use);

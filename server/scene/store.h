@@ -1,0 +1,27 @@
+/* The server's copy of some bulk data. When a message replaces the whole of it, the block that the
+ * message arrived in becomes the copy, and no byte is moved. */
+#pragma once
+
+#include "protocol/field.h"
+#include "renderer/renderer.h"
+#include "server/block.h"
+
+/* A zeroed one is empty. */
+typedef struct {
+    gpu_buffer gpu;
+    size_t capacity; /* of memory that is the store's own */
+    block *adopted;  /* or else the block that holds the bytes, which are then read-only */
+} store;
+
+/* Makes the bytes writable, with room for `size` of them. False if memory ran out. */
+bool store_reserve(store *data, size_t size);
+
+/* Makes sure that `store_replace` with these arguments cannot fail. */
+bool store_prepare_replace(store *data, wire_span bytes, const block *source);
+void store_replace(store *data, wire_span bytes, block *source);
+
+/* The store must be writable, and the range inside it. */
+void store_write(store *data, size_t offset, wire_span bytes);
+
+/* Leaves it empty. */
+void store_deinit(store *data, gpu_renderer *renderer);

@@ -1,0 +1,45 @@
+/* The scene's own view of itself: worlds, and the clients in them. */
+#pragma once
+
+#include "protocol/decode.h"
+#include "server/scene/draw_list.h"
+#include "server/scene/geometry_edits.h"
+#include "server/scene/graph.h"
+#include "server/scene/ids.h"
+#include "server/scene/scene.h"
+
+typedef struct {
+    char *name; /* NULL if it is private */
+    graph nodes;
+    ARRAY(scene_client *) clients; /* with those that have left objects behind */
+    uint64_t commits, departures;
+    double time; /* of the latest commit */
+} world;
+
+struct scene_client {
+    scene *all;
+    world *home;
+    char *name;
+    bool transient, has_committed;
+    uint64_t departures_at_hello;
+    uint64_t departure; /* its place among the world's, from 1; 0 while it is connected */
+    double clock;
+    ids objects;
+    ARRAY(uint32_t) draws; /* the nodes that last until its next commit */
+};
+
+struct scene {
+    gpu_renderer *renderer;
+    ARRAY(world *) worlds;
+    /* Working memory, kept so that a steady frame allocates nothing. */
+    wire_decoder decoder;
+    geometry_edits geometry;
+    ARRAY(uint32_t) indices;
+    draw_builder builder;
+};
+
+/* Removes what clients of the same name had left in the world before this one's `hello`. */
+void world_replace_namesakes(scene_client *client);
+
+/* A terminated copy. NULL if memory ran out. */
+char *text_duplicate(wire_span text);

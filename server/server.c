@@ -1,0 +1,59 @@
+#include "server/server.h"
+
+#include "server/net/network.h"
+#include "server/net/turns.h"
+
+struct server {
+    block_pool blocks;
+    exchange shared;
+    network *net;
+    gpu_renderer *renderer;
+    answerer *answers;
+};
+
+/* Listening comes first because it fails sooner. */
+static bool start(server *made, const server_desc *desc, wire_error *error) {
+    made->net = network_create(&made->shared, &made->blocks);
+    if (!made->net) return wire_out_of_memory(error);
+    for (size_t i = 0; i < desc->address_count; i++)
+        if (!network_listen(made->net, &desc->addresses[i], error)) return false;
+
+    gpu_error fault;
+    made->renderer = gpu_open(desc->renderer, desc->device, &fault);
+    if (!made->renderer) return wire_fail(error, WIRE_RENDERER, "%s", fault.message);
+    made->answers = answerer_create(made->renderer);
+    return (made->answers && network_start(made->net, desc->stops_on_signals)) ||
+           wire_out_of_memory(error);
+}
+
+server *server_open(const server_desc *desc, wire_error *error) {
+    server *made = calloc(1, sizeof *made);
+    if (!made || !block_pool_init(&made->blocks) || !exchange_init(&made->shared)) {
+        free(made);
+        (void)wire_out_of_memory(error);
+        return NULL;
+    }
+    if (start(made, desc, error)) return made;
+    server_close(made);
+    return NULL;
+}
+
+void server_run(server *running) {
+    turns_run(&running->shared, running->answers, &running->blocks);
+}
+
+void server_stop(server *running) {
+    network_stop(running->net);
+}
+
+void server_close(server *doomed) {
+    job_queue leftovers = {0};
+    network_destroy(doomed->net, &leftovers);
+    turns_discard(&doomed->shared, doomed->renderer, &leftovers);
+    turns_discard(&doomed->shared, doomed->renderer, &doomed->shared.sent);
+    answerer_destroy(doomed->answers);
+    if (doomed->renderer) doomed->renderer->close(doomed->renderer);
+    exchange_deinit(&doomed->shared);
+    block_pool_deinit(&doomed->blocks);
+    free(doomed);
+}

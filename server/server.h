@@ -1,0 +1,25 @@
+/* The render server. Open, run and close it on one thread, which then owns the scene and the GPU;
+ * it starts another for the network. The process should ignore SIGPIPE. */
+#pragma once
+
+#include "protocol/address.h"
+
+typedef struct server server;
+
+typedef struct {
+    wire_address *addresses; /* a port of 0 is replaced with the one chosen */
+    size_t address_count;
+    const char *renderer, *device; /* NULL for the default */
+    bool stops_on_signals;         /* SIGINT and SIGTERM */
+} server_desc;
+
+/* Clients can connect once this returns. On failure: NULL, and a message that says what to do. */
+server *server_open(const server_desc *desc, wire_error *error);
+
+/* Serves until stopped. */
+void server_run(server *running);
+
+/* From any thread, until the server is closed. */
+void server_stop(server *running);
+
+void server_close(server *doomed);
