@@ -28,9 +28,11 @@ bool assimp_check_mesh(model_loader *loader, const struct aiMesh *mesh) {
 }
 
 void assimp_recount_primitives(struct aiMesh *mesh) {
+    static const unsigned by_corners[] = {0, aiPrimitiveType_POINT, aiPrimitiveType_LINE,
+                                          aiPrimitiveType_TRIANGLE, aiPrimitiveType_POLYGON};
     mesh->mPrimitiveTypes = mesh->mNumFaces ? 0 : aiPrimitiveType_POINT;
     for (unsigned i = 0; i < mesh->mNumFaces; i++)
-        mesh->mPrimitiveTypes |= AI_PRIMITIVE_TYPE_FOR_N_INDICES(mesh->mFaces[i].mNumIndices);
+        mesh->mPrimitiveTypes |= by_corners[MIN(mesh->mFaces[i].mNumIndices, 4)];
 }
 
 /* A point cloud has no faces. */
