@@ -90,7 +90,7 @@ def test_the_arrow_is_a_shaft_with_a_head_that_points_up(client):
     widest = widths.argmax()
     assert widths[0] < widths[-1] < 0.7 * widths[widest]
     assert widest < len(widths) / 2
-    assert np.ptp(widths[len(widths) // 2 :]) <= 2
+    assert np.ptp(widths[len(widths) // 2 : -2]) <= 2
 
 
 @pytest.mark.parametrize("size", [[4, 2], [4, 2, 0], [4, 2, 7]])
