@@ -1,5 +1,5 @@
 /* What the scene hands a renderer: everything decided, in the order to draw it.
- * Positions are in the world's axes, measured from the camera, so floats are enough. */
+ * Positions are in the camera's frame (X right, Y up, looking along -Z), so floats are enough. */
 #pragma once
 
 #include "renderer/buffer.h"
@@ -130,8 +130,7 @@ typedef struct {
     uint32_t planes; /* a bit for each gpu_plane */
     float background[4];
     /* Column-major. Clip space has Y up, and depth from 1 at the near plane to 0 at the far one. */
-    float clip_from_world[16];
-    float forward[3]; /* the view axis */
+    float projection[16];
 } gpu_view;
 
 static inline bool gpu_wants(uint32_t planes, gpu_plane plane) {

@@ -48,8 +48,7 @@ static void set_node(gl_uniforms *uniforms, const gpu_placement *node) {
 static gl_uniforms uniforms_of(const gpu_draw_list *list, const gpu_draw *draw) {
     static const float DISCARDED_SIDES[] = {[GPU_CULL_BACK] = -1, [GPU_CULL_FRONT] = 1, 0};
     gl_uniforms uniforms = {.discarded_side = DISCARDED_SIDES[draw->material->cull]};
-    memcpy(uniforms.clip_from_world, list->view.clip_from_world, sizeof uniforms.clip_from_world);
-    memcpy(uniforms.forward, list->view.forward, sizeof list->view.forward);
+    memcpy(uniforms.projection, list->view.projection, sizeof uniforms.projection);
     memcpy(uniforms.color, draw->material->color, sizeof uniforms.color);
     if (draw->instances) set_node(&uniforms, &list->placements.items[draw->first_placement]);
     return uniforms;

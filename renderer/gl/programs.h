@@ -60,8 +60,7 @@ enum {
 
 /* The uniform block of the shaders, in std140. */
 typedef struct {
-    float clip_from_world[16];
-    float forward[4];
+    float projection[16];
     float color[4];
     float node_rows[3][4];
     float node_normal_rows[3][4];

@@ -33,7 +33,7 @@ float headlight() {
 #else
     vec3 n = cross(dFdy(place), dFdx(place));
 #endif
-    float facing = -dot(n, forward.xyz) * inversesqrt(max(dot(n, n), 1e-37));
+    float facing = n.z * inversesqrt(max(dot(n, n), 1e-37));
     return AMBIENT + (1.0 - AMBIENT) * clamp(facing, 0.0, 1.0);
 }
 #endif

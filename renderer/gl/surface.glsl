@@ -2,8 +2,7 @@
 // variant, and holds the same uniform block and input locations for C.
 
 layout(std140, binding = 0) uniform Draw {
-    mat4 clip_from_world;
-    vec4 forward;
+    mat4 projection;
     vec4 base_color;
     // The node of an instance set. Rows are kept as columns, and so multiply from the right.
     mat3x4 node_rows;

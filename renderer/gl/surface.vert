@@ -68,7 +68,7 @@ Vertex placed_vertex() {
 
 void main() {
     Vertex v = placed_vertex();
-    gl_Position = clip_from_world * vec4(v.position, 1.0);
+    gl_Position = projection * vec4(v.position, 1.0);
 #ifdef INSTANCE_VISIBLE
     if (instance_visible == 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
 #endif
@@ -100,7 +100,7 @@ void main() {
     place = v.position;
 #endif
 #ifdef WRITE_DEPTH
-    depth = dot(forward.xyz, v.position);
+    depth = -v.position.z;
 #endif
 
 #ifdef WRITE_LABEL

@@ -163,19 +163,19 @@ viewpoint camera_framing(const box *bounds, double aspect) {
     return view;
 }
 
+affine camera_frame(const viewpoint *of) {
+    vector x = of->right, y = of->up, z = vector_scale(of->forward, -1);
+    return (affine){{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}},
+                    {-vector_dot(x, of->eye), -vector_dot(y, of->eye), -vector_dot(z, of->eye)}};
+}
+
 void camera_project(const viewpoint *from, gpu_view *view) {
     double near = from->lens.near, far = from->lens.far, zoom = 1 / tan_half_fov(&from->lens);
-    double depth_slope = -near / (far - near); /* 0 when there is no far plane */
-    const vector rows[4] = {vector_scale(from->right, zoom * view->height / view->width),
-                            vector_scale(from->up, zoom), vector_scale(from->forward, depth_slope),
-                            from->forward};
-    for (int row = 0; row < 4; row++) {
-        view->clip_from_world[row] = (float)rows[row].x;
-        view->clip_from_world[4 + row] = (float)rows[row].y;
-        view->clip_from_world[8 + row] = (float)rows[row].z;
-        view->clip_from_world[12 + row] = row == 2 ? (float)(near * (1 - depth_slope)) : 0;
-    }
-    view->forward[0] = (float)from->forward.x;
-    view->forward[1] = (float)from->forward.y;
-    view->forward[2] = (float)from->forward.z;
+    double depth_slope = near / (far - near); /* 0 when there is no far plane */
+    memset(view->projection, 0, sizeof view->projection);
+    view->projection[0] = (float)(zoom * view->height / view->width);
+    view->projection[5] = (float)zoom;
+    view->projection[10] = (float)depth_slope;
+    view->projection[11] = -1;
+    view->projection[14] = (float)(near * (1 + depth_slope));
 }

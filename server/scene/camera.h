@@ -26,5 +26,8 @@ bool camera_find(scene_client *client, wire_target wanted, viewpoint *view, wire
 /* A three-quarter view that just holds the box in a picture of this width over height. */
 viewpoint camera_framing(const box *bounds, double aspect);
 
-/* Sets the view's matrix and axis. Its size must be set. */
+/* From the world into the camera's frame. */
+affine camera_frame(const viewpoint *of);
+
+/* Sets the view's projection. Its size must be set. */
 void camera_project(const viewpoint *from, gpu_view *view);

@@ -37,10 +37,10 @@ static bool arrange_batches(draw_builder *builder, const graph *tree) {
     return sorted;
 }
 
-static gpu_placement placement_of(const graph *tree, const node *drawn, vector eye) {
-    affine at = graph_world_transform(tree, drawn);
+static gpu_placement placement_of(const graph *tree, const node *drawn, const affine *to_view) {
+    affine in_world = graph_world_transform(tree, drawn), at = affine_combine(to_view, &in_world);
     const vector *a = at.axes;
-    vector origin = vector_subtract(at.origin, eye);
+    vector origin = at.origin;
     gpu_placement placement = {
         .rows = {{(float)a[0].x, (float)a[1].x, (float)a[2].x, (float)origin.x},
                  {(float)a[0].y, (float)a[1].y, (float)a[2].y, (float)origin.y},
@@ -83,7 +83,7 @@ static bool add_draw(draw_builder *builder, const batch *look, uint32_t first, u
     return array_push(&builder->list.draws, draw);
 }
 
-bool draw_builder_run(draw_builder *builder, const graph *tree, vector eye) {
+bool draw_builder_run(draw_builder *builder, const graph *tree, const affine *to_view) {
     gpu_draw_list *list = &builder->list;
     list->draws.count = list->placements.count = 0;
     builder->triangles = builder->objects = 0;
@@ -94,7 +94,7 @@ bool draw_builder_run(draw_builder *builder, const graph *tree, vector eye) {
     list->placements.count = builder->nodes.count;
     array_each(entry, &builder->nodes) {
         const node *drawn = graph_node(tree, entry->value);
-        list->placements.items[drawn->look->next_placement++] = placement_of(tree, drawn, eye);
+        list->placements.items[drawn->look->next_placement++] = placement_of(tree, drawn, to_view);
     }
     uint32_t first = 0;
     array_each(entry, &builder->batches) {

@@ -13,6 +13,6 @@ typedef struct {
     uint64_t triangles, objects;
 } draw_builder;
 
-/* Fills `list` from `nodes`, with positions measured from `eye`. False if memory ran out. */
-bool draw_builder_run(draw_builder *builder, const graph *tree, vector eye);
+/* Fills `list` from `nodes`, moving them into the camera's frame. False if memory ran out. */
+bool draw_builder_run(draw_builder *builder, const graph *tree, const affine *to_view);
 void draw_builder_deinit(draw_builder *builder);

@@ -107,7 +107,8 @@ static bool plan_form(const instance_set *set, instance_plan *plan, wire_error *
                                                     : 0;
     if (!plan->whole && columns_in_use(set) & other & ~plan->reset)
         return wire_fail(error, WIRE_BAD_ARGUMENT,
-                         "this set is placed by %s; only an update of all its rows can change that",
+                         "this set is placed by %s; to switch between matrix and its parts, "
+                         "write all its rows",
                          other == MATRIX_COLUMN ? "matrix" : "position, rotation_xyzw and scale");
     plan->reset |= other & columns_in_use(set);
 

@@ -65,7 +65,8 @@ static bool build_list(scene_client *client, const wire_render *request, wire_er
         return false;
     }
     camera_project(&from, view);
-    return draw_builder_run(builder, tree, from.eye) || wire_out_of_memory(error);
+    affine to_view = camera_frame(&from);
+    return draw_builder_run(builder, tree, &to_view) || wire_out_of_memory(error);
 }
 
 gpu_picture *scene_render(scene_client *client, const wire_render *request, wire_picture *result,
