@@ -36,7 +36,7 @@ void assimp_recount_primitives(struct aiMesh *mesh) {
 }
 
 /* A point cloud has no faces. */
-static bool read_faces(const struct aiMesh *from, model_mesh *mesh) {
+static bool read_faces(const struct aiMesh *from, bool reversed, model_mesh *mesh) {
     static const rw_primitive by_corners[] = {[1] = RW_POINTS, [2] = RW_LINES, [3] = RW_TRIANGLES};
     size_t corners = from->mNumFaces ? MIN(from->mFaces[0].mNumIndices, 3) : 1;
     mesh->primitive = by_corners[corners];
@@ -44,7 +44,8 @@ static bool read_faces(const struct aiMesh *from, model_mesh *mesh) {
 
     if (!(mesh->indices = calloc(from->mNumFaces, corners * sizeof(uint32_t)))) return false;
     for (const struct aiFace *face = from->mFaces; face < from->mFaces + from->mNumFaces; face++)
-        for (size_t k = 0; k < corners; k++) mesh->indices[mesh->index_count++] = face->mIndices[k];
+        for (size_t k = 0; k < corners; k++)
+            mesh->indices[mesh->index_count++] = face->mIndices[reversed ? corners - 1 - k : k];
     return true;
 }
 
@@ -95,7 +96,7 @@ static bool read_normals(const assimp_scene *source, const struct aiMesh *from, 
     return mesh->primitive != RW_TRIANGLES || source->format->flat || normals_compute(mesh);
 }
 
-bool assimp_read_mesh(const assimp_scene *source, const struct aiMesh *from) {
+bool assimp_read_mesh(const assimp_scene *source, const struct aiMesh *from, bool reversed) {
     rw_model *model = source->loader->model;
     if (!array_push(&model->meshes, (model_mesh){.vertex_count = from->mNumVertices}))
         return loader_out_of_memory(source->loader);
@@ -103,7 +104,8 @@ bool assimp_read_mesh(const assimp_scene *source, const struct aiMesh *from) {
 
     const struct aiVector3D *uvs;
     if (!assimp_read_material(source, from, &mesh->material, &uvs)) return false;
-    bool read = read_faces(from, mesh) && read_vectors(from->mVertices, mesh, MODEL_POSITION) &&
+    bool read = read_faces(from, reversed, mesh) &&
+                read_vectors(from->mVertices, mesh, MODEL_POSITION) &&
                 (!from->mColors[0] || read_colors(source, from->mColors[0], mesh)) &&
                 (!uvs || read_uvs(uvs, mesh)) && read_normals(source, from, mesh);
     return read || loader_out_of_memory(source->loader);

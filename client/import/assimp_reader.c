@@ -5,6 +5,8 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <cglm/mat3.h>
+#include <cglm/mat4.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,7 +15,7 @@
 /* The last row matches every importer. */
 static const assimp_format formats[] = {
     {"glTF2", .linear_colors = true, .flat = true, .stand_in_last = true},
-    {"XFile", .left_handed = true},
+    {"XFile", .left_handed = true, .winds_as_placed = true},
     {"Wavefront", .two_sided = true},
     {"(STL)", .z_up = true, .two_sided = true, .flat = true, .ignore_normals = true},
     {"(PLY)", .z_up = true, .two_sided = true},
@@ -61,47 +63,59 @@ static bool add_root(const assimp_scene *source) {
 typedef struct {
     const struct aiNode *node;
     uint32_t parent;
+    bool parent_mirrors;
 } waiting_node;
 
 typedef ARRAY(waiting_node) node_queue;
 
-static bool read_node(rw_model *model, waiting_node next, node_queue *queue) {
+static bool read_node(rw_model *model, waiting_node next, node_queue *queue, bool *mirrored) {
     const struct aiNode *from = next.node;
     uint32_t index = model->nodes.count;
     model_node *node = model_add_node(model, next.parent, from->mName.data);
     if (!node) return false;
 
-    float rows[4][4];
+    mat4 rows;
     memcpy(rows, &from->mTransformation, sizeof rows);
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)
             node->matrix[4 * column + row] = rows[row][column];
 
+    mat3 axes;
+    glm_mat4_pick3(rows, axes);
+    bool mirrors = next.parent_mirrors != (glm_mat3_det(axes) < 0);
+
     /* A node shows one mesh, so several get a child each. */
     for (unsigned i = 0; i < from->mNumMeshes; i++) {
         if (from->mNumMeshes > 1 && !(node = model_add_node(model, index, NULL))) return false;
         node->mesh = from->mMeshes[i];
+        mirrored[node->mesh] = mirrors;
     }
     for (unsigned i = 0; i < from->mNumChildren; i++)
-        if (!array_push(queue, (waiting_node){from->mChildren[i], index})) return false;
+        if (!array_push(queue, (waiting_node){from->mChildren[i], index, mirrors})) return false;
     return true;
 }
 
-/* With a queue, since a hierarchy may be deeper than the stack. */
-static bool read_nodes(const assimp_scene *source) {
+/* With a queue, since a hierarchy may be deeper than the stack. `mirrored` gets, for each mesh,
+ * whether its node's transforms mirror it. */
+static bool read_nodes(const assimp_scene *source, bool *mirrored) {
     node_queue queue = {0};
-    bool read = add_root(source) && array_push(&queue, (waiting_node){source->scene->mRootNode, 0});
+    bool read =
+        add_root(source) && array_push(&queue, (waiting_node){source->scene->mRootNode, 0, false});
     for (size_t i = 0; read && i < queue.count; i++)
-        read = read_node(source->loader->model, queue.items[i], &queue);
+        read = read_node(source->loader->model, queue.items[i], &queue, mirrored);
     array_deinit(&queue);
     return read || loader_out_of_memory(source->loader);
 }
 
 static bool refuse(model_loader *loader) {
     const char *reason = aiGetErrorString();
-    if (strstr(reason, "No suitable reader"))
+    if (strstr(reason, "No suitable reader")) {
+        const char *extension = strrchr(loader->desc->path, '.');
+        if (extension && aiIsExtensionSupported(extension))
+            return loader_malformed(loader, "it cannot be read as a %s file", extension);
         return loader_fail(loader, RW_ERR_MALFORMED,
                            "not a model in a known format; export it as glTF, OBJ, STL or PLY");
+    }
     size_t length = strnlen(reason, 200);
     while (length && strchr(".!\n ", reason[length - 1])) length--;
     return loader_malformed(loader, "it cannot be read (%.*s)", (int)length, reason);
@@ -139,11 +153,15 @@ static bool import(model_loader *loader, const struct aiScene **scene) {
 }
 
 static bool convert(model_loader *loader, const struct aiScene *scene) {
-    if (!scene->mRootNode) return true;
+    if (!scene->mRootNode || !scene->mNumMeshes) return true;
     assimp_scene source = {loader, scene, format_of(scene)};
-    for (unsigned i = 0; i < scene->mNumMeshes; i++)
-        if (!assimp_read_mesh(&source, scene->mMeshes[i])) return false;
-    return read_nodes(&source);
+    bool *mirrored = calloc(scene->mNumMeshes, sizeof *mirrored);
+    bool read = mirrored ? read_nodes(&source, mirrored) : loader_out_of_memory(loader);
+    for (unsigned i = 0; read && i < scene->mNumMeshes; i++)
+        read = assimp_read_mesh(&source, scene->mMeshes[i],
+                                source.format->winds_as_placed && mirrored[i]);
+    free(mirrored);
+    return read;
 }
 
 bool assimp_read(model_loader *loader) {

@@ -9,8 +9,9 @@
 typedef struct {
     const char *importer; /* part of the name of assimp's importer */
     bool z_up;
-    bool left_handed;    /* assimp has negated Z */
-    bool declares_frame; /* assimp has put the file's unit and up axis in the root's transform */
+    bool left_handed;     /* assimp has negated Z */
+    bool declares_frame;  /* assimp has put the file's unit and up axis in the root's transform */
+    bool winds_as_placed; /* as in Direct3D, a mirroring transform turns front faces to the back */
     bool linear_colors;
     bool two_sided;      /* it cannot ask for both sides, and its files often need them */
     bool flat;           /* triangles without normals are meant to look flat */
@@ -39,5 +40,6 @@ bool assimp_check_mesh(model_loader *loader, const struct aiMesh *mesh);
  */
 void assimp_recount_primitives(struct aiMesh *mesh);
 
-/* Appends the mesh, which has one kind of primitive, to the model. */
-bool assimp_read_mesh(const assimp_scene *source, const struct aiMesh *mesh);
+/* Appends the mesh, which has one kind of primitive, to the model. `reversed` turns its triangles
+ * over. */
+bool assimp_read_mesh(const assimp_scene *source, const struct aiMesh *mesh, bool reversed);

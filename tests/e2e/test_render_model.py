@@ -1,0 +1,527 @@
+"""`renderwire render`: model files to PNG.
+
+The camera looks from +X, -Y and above. So of a plane that faces -Y, +X is to the right and +Z up.
+"""
+
+import base64
+import io
+import json
+import shutil
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness import f32, run_renderwire
+
+RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)
+UPRIGHT = {"top left": RED, "top right": GREEN, "bottom left": BLUE, "bottom right": YELLOW}
+
+# Counter-clockwise from the bottom left, facing +Z, in a file with Y up.
+SQUARE = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
+SQUARE_UVS = [(0, 1), (1, 1), (1, 0), (0, 0)]
+SQUARE_TRIANGLES = [0, 1, 2, 0, 2, 3]
+UNLIT = {"extensions": {"KHR_materials_unlit": {}}}
+
+
+@pytest.fixture
+def draw(tmp_path):
+    """`draw(model, *options)` gives RGBA pixels on a clear background, and allows no warning."""
+
+    def drawn(model, *options, warnings=None):
+        output = tmp_path / "out.png"
+        plain = ["--size", "160x120", "--samples", 1, "--background", "transparent"]
+        done = run_renderwire("render", model, "-o", output, *plain, *options)
+        assert done.returncode == 0, done.stderr
+        if warnings is None:
+            assert done.stderr == ""
+        else:
+            warnings += done.stderr.splitlines()
+        return np.array(Image.open(output))
+
+    return drawn
+
+
+def complaint(*arguments, status=1):
+    """The one line with which the command fails."""
+    done = run_renderwire("render", *arguments)
+    assert done.returncode == status, done.stderr
+    assert done.stderr.startswith("renderwire: ")
+    if status == 1:
+        assert done.stderr.count("\n") == 1
+    return done.stderr
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def covered(pixels):
+    return pixels[..., 3] > 0
+
+
+def colors(pixels):
+    return {tuple(color) for color in pixels[covered(pixels)][:, :3].tolist()}
+
+
+def extent(pixels):
+    """The width and height of what is drawn."""
+    rows, columns = np.nonzero(covered(pixels))
+    return np.ptp(columns) + 1, np.ptp(rows) + 1
+
+
+def hue_mask(pixels, hue):
+    """Where the bright channels are those of `hue`, however they are lit."""
+    rgb = pixels[..., :3]
+    bright = rgb > rgb.max(axis=-1, keepdims=True) / 2
+    return covered(pixels) & (bright == np.array(hue, bool)).all(axis=-1)
+
+
+def quadrants(pixels):
+    """Where each colour of `quadrant_png` is seen."""
+    centres = {hue: np.argwhere(hue_mask(pixels, hue)).mean(axis=0) for hue in UPRIGHT.values()}
+    across = sorted(centres, key=lambda hue: centres[hue][1])
+    return {
+        f"{level} {side}": hue
+        for side, pair in (("left", across[:2]), ("right", across[2:]))
+        for level, hue in zip(
+            ("top", "bottom"), sorted(pair, key=lambda h: centres[h][0]), strict=True
+        )
+    }
+
+
+def quadrant_png(side=32):
+    image = Image.fromarray(np.array([[RED, GREEN], [BLUE, YELLOW]], np.uint8))
+    image.resize((side, side), Image.NEAREST).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def data_uri(kind, data):
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def gltf_square(folder, material=None, *, order=SQUARE_TRIANGLES, vertex_color=None, **document):
+    columns = {"POSITION": SQUARE, "TEXCOORD_0": SQUARE_UVS}
+    if vertex_color:
+        columns["COLOR_0"] = [vertex_color] * 4
+    blocks = [f32([values[i] for i in order]) for values in columns.values()]
+    primitive = {"attributes": {name: i for i, name in enumerate(columns)}}
+    if material is not None:
+        primitive["material"] = 0
+        document["materials"] = [material]
+    base = {
+        "asset": {"version": "2.0"},
+        "extensionsUsed": ["KHR_materials_unlit"],
+        "scene": 0,
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [primitive]}],
+        "buffers": [
+            {"byteLength": len(block), "uri": data_uri("application/octet-stream", block)}
+            for block in blocks
+        ],
+        "bufferViews": [{"buffer": i, "byteLength": len(block)} for i, block in enumerate(blocks)],
+        "accessors": [
+            {"bufferView": i, "componentType": 5126, "count": 6, "type": f"VEC{len(values[0])}"}
+            for i, values in enumerate(columns.values())
+        ],
+    }
+    return write(folder / "square.gltf", json.dumps(base | document))
+
+
+def textured_gltf(folder, png, **sampler):
+    return gltf_square(
+        folder,
+        UNLIT | {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}},
+        textures=[{"source": 0, "sampler": 0}],
+        samplers=[sampler],
+        images=[{"uri": data_uri("image/png", png)}],
+    )
+
+
+def obj_square(folder, material):
+    """Two triangles, each with its own copy of the material. OBJ's v runs upwards."""
+    write(folder / "square.mtl", f"newmtl a\n{material}\nnewmtl b\n{material}\n")
+    lines = [
+        "mtllib square.mtl",
+        *(f"v {x} {y} {z}" for x, y, z in SQUARE),
+        *(f"vt {u} {1 - v}" for u, v in SQUARE_UVS),
+        "usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 1/1 3/3 4/4\n",
+    ]
+    return write(folder / "square.obj", "\n".join(lines))
+
+
+def obj_mesh(path, vertices, faces):
+    lines = [f"v {x} {y} {z}" for x, y, z in vertices]
+    lines += ["f " + " ".join(str(index + 1) for index in face) for face in faces]
+    return write(path, "\n".join(lines) + "\n")
+
+
+def ply_mesh(path, vertices, faces):
+    header = f"""ply
+format ascii 1.0
+element vertex {len(vertices)}
+property float x
+property float y
+property float z
+element face {len(faces)}
+property list uchar int vertex_indices
+end_header
+"""
+    rows = [*vertices, *([len(face), *face] for face in faces)]
+    return write(path, header + "".join(" ".join(map(str, row)) + "\n" for row in rows))
+
+
+def stl_mesh(path, vertices, faces):
+    """With normals of zero, as many programs write them."""
+    facets = [f32([(0, 0, 0), *(vertices[i] for i in face)]) + bytes(2) for face in faces]
+    return write(path, bytes(80) + struct.pack("<I", len(faces)) + b"".join(facets))
+
+
+def collada_mesh(path, vertices, faces):
+    """It declares Z up."""
+    return write(
+        path,
+        f"""<?xml version="1.0"?>
+<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+<asset><up_axis>Z_UP</up_axis></asset>
+<library_geometries><geometry id="g"><mesh>
+<source id="p"><float_array id="a" count="{3 * len(vertices)}">
+{" ".join(map(str, np.ravel(vertices)))}</float_array>
+<technique_common><accessor source="#a" count="{len(vertices)}" stride="3">
+<param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/>
+</accessor></technique_common></source>
+<vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+<triangles count="{len(faces)}"><input semantic="VERTEX" source="#v" offset="0"/>
+<p>{" ".join(map(str, np.ravel(faces)))}</p></triangles>
+</mesh></geometry></library_geometries>
+<library_visual_scenes><visual_scene id="s"><node><instance_geometry url="#g"/></node>
+</visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#s"/></scene></COLLADA>""",
+    )
+
+
+def x_mesh(path, vertices, faces, extra="", z_scale=1):
+    """The faces are given counter-clockwise, and written clockwise, as Direct3D has them."""
+    points = ",".join(f"{x:f};{y:f};{z:f};" for x, y, z in vertices)
+    polygons = ",".join(f"{len(face)};{','.join(map(str, face[::-1]))};" for face in faces)
+    mesh = f"{len(vertices)};{points};\n{len(faces)};{polygons};\n{extra}"
+    matrix = ",".join(f"{value:f}" for value in np.diag([1, 1, z_scale, 1]).ravel())
+    frame = f"FrameTransformMatrix {{ {matrix};; }}\nMesh {{\n{mesh}}}\n"
+    return write(path, f"xof 0303txt 0032\nFrame root {{\n{frame}}}\n")
+
+
+# ---- Geometry ----
+
+# It looks different under every turn and mirroring. These are its corners in our own axes.
+WEDGE = [(0, 0, 0), (3, 0, 0), (0, 1, 0), (0.5, 0.2, 5)]
+WEDGE_FACES = [(0, 2, 1), (0, 1, 3), (1, 2, 3), (2, 0, 3)]
+
+
+@pytest.mark.parametrize(
+    ("writer", "name", "options", "in_file"),
+    [
+        (obj_mesh, "a.obj", [], lambda x, y, z: (x, z, -y)),
+        (x_mesh, "a.x", [], lambda x, y, z: (x, z, y)),
+        (ply_mesh, "a.ply", [], lambda x, y, z: (x, y, z)),
+        (collada_mesh, "a.dae", [], lambda x, y, z: (x, y, z)),
+        (obj_mesh, "a.obj", ["--up", "z"], lambda x, y, z: (x, y, z)),
+        (x_mesh, "a.x", ["--up", "z"], lambda x, y, z: (x, -y, z)),
+        (ply_mesh, "a.ply", ["--up", "y"], lambda x, y, z: (x, z, -y)),
+        (collada_mesh, "a.dae", ["--up", "y"], lambda x, y, z: (x, z, -y)),
+    ],
+)
+def test_each_format_is_turned_to_right_handed_z_up(draw, tmp_path, writer, name, options, in_file):
+    expected = draw(stl_mesh(tmp_path / "wedge.stl", WEDGE, WEDGE_FACES))
+    width, height = extent(expected)
+    assert height > 1.5 * width
+
+    pixels = draw(writer(tmp_path / name, [in_file(*v) for v in WEDGE], WEDGE_FACES), *options)
+    assert (abs(pixels.astype(int) - expected) > 2).any(axis=-1).sum() <= 5
+
+
+def test_direct3d_faces_wind_as_placed_under_a_mirroring_frame(draw, tmp_path):
+    plain = x_mesh(tmp_path / "a.x", [(x, z, y) for x, y, z in WEDGE], WEDGE_FACES)
+    mirrored = x_mesh(tmp_path / "b.x", [(x, z, -y) for x, y, z in WEDGE], WEDGE_FACES, z_scale=-1)
+    assert abs(draw(mirrored).astype(int) - draw(plain)).max() <= 1
+
+
+def test_node_transforms_apply_down_the_hierarchy(draw, tmp_path):
+    half = 0.5**0.5
+    nodes = [
+        {"name": "a/b", "rotation": [0, 0, half, half], "children": [1, 2]},
+        {"name": "twin", "mesh": 0},
+        {"name": "twin", "mesh": 0, "translation": [2, 0, 0], "scale": [3, 1, 1]},
+    ]
+    pixels = draw(gltf_square(tmp_path, nodes=nodes))
+
+    # A quarter turn takes (x, y) to (-y, x).
+    corners = [(-y, x, 0) for x, y, _ in SQUARE] + [(-y, 2 + 3 * x, 0) for x, y, _ in SQUARE]
+    expected = draw(obj_mesh(tmp_path / "flat.obj", corners, [(0, 1, 2, 3), (4, 5, 6, 7)]))
+    assert (covered(pixels) != covered(expected)).sum() <= 5
+
+
+def test_a_mesh_may_mix_polygons_and_lines(draw, tmp_path):
+    corners = [*SQUARE, (2, 0, 0), (2, 1, 0)]
+    seen = covered(draw(obj_mesh(tmp_path / "a.obj", corners, [(0, 1, 2, 3), (4, 5)])))
+    heights = seen.sum(axis=0)
+    filled = np.nonzero(heights)[0]
+    assert np.diff(filled).max() > 10, "a gap lies between the square and the line"
+    assert heights[filled[:15]].mean() > 10
+
+
+# ---- Textures ----
+
+
+def test_an_embedded_texture_is_upright(draw, tmp_path):
+    assert quadrants(draw(textured_gltf(tmp_path, quadrant_png()))) == UPRIGHT
+
+
+def test_a_direct3d_texture_is_upright(draw, tmp_path):
+    write(tmp_path / "skin.png", quadrant_png())
+    extra = """MeshTextureCoords { 4; 0.0;1.0;, 1.0;1.0;, 1.0;0.0;, 0.0;0.0;; }
+        MeshMaterialList { 1; 1; 0;;
+            Material { 1.0;1.0;1.0;1.0;; 0.0; 0.0;0.0;0.0;; 0.0;0.0;0.0;;
+                TextureFilename { "skin.png"; } } }"""
+    assert quadrants(draw(x_mesh(tmp_path / "a.x", SQUARE, [(0, 1, 2, 3)], extra))) == UPRIGHT
+
+
+@pytest.mark.parametrize(
+    ("named", "stored"),
+    [
+        ("skin.png", "skin.png"),
+        (r".\maps\skin.png", "maps/skin.png"),
+        ("MAPS/Skin.PNG", "Maps/skin.png"),
+        ("../maps/skin.png", "../maps/skin.png"),
+        (r"C:\work\maps\skin.png", "maps/skin.png"),
+        ("/no/such/folder/skin.png", "skin.png"),
+        ("my%20skin.png", "my skin.png"),
+    ],
+)
+def test_a_texture_is_found_however_its_path_was_written(draw, tmp_path, named, stored):
+    model = obj_square(tmp_path / "model", f"Kd 1 1 1\nmap_Kd {named}")
+    write(model.parent / stored, quadrant_png())
+    assert quadrants(draw(model)) == UPRIGHT
+
+
+def test_a_black_diffuse_colour_does_not_hide_a_texture(draw, tmp_path):
+    write(tmp_path / "skin.png", quadrant_png())
+    assert quadrants(draw(obj_square(tmp_path, "Kd 0 0 0\nmap_Kd skin.png"))) == UPRIGHT
+
+
+def test_nearest_filtering_blends_no_texels(draw, tmp_path):
+    assert colors(draw(textured_gltf(tmp_path, quadrant_png(2), magFilter=9728))) == {
+        *UPRIGHT.values()
+    }
+
+
+@pytest.mark.parametrize(("content", "says"), [(None, "is missing"), ("text", "cannot be read")])
+def test_an_unusable_texture_is_left_out_with_one_warning(draw, tmp_path, content, says):
+    if content:
+        write(tmp_path / "skin.png", content)
+    warnings = []
+    pixels = draw(obj_square(tmp_path, "Kd 0 1 0\nillum 0\nmap_Kd skin.png"), warnings=warnings)
+    assert colors(pixels) == {GREEN}
+    assert len(warnings) == 1
+    assert f'"skin.png" {says}' in warnings[0]
+
+
+# ---- Materials and normals ----
+
+
+def test_linear_gltf_colours_become_srgb(draw, tmp_path):
+    linear, srgb = [0.2, 0.002, 1], (124, 7, 255)
+    material = UNLIT | {"pbrMetallicRoughness": {"baseColorFactor": [*linear, 1]}}
+    assert colors(draw(gltf_square(tmp_path, material))) == {srgb}
+    assert colors(draw(gltf_square(tmp_path, UNLIT, vertex_color=linear))) == {srgb}
+
+
+def test_other_formats_colours_are_srgb_already(draw, tmp_path):
+    assert colors(draw(obj_square(tmp_path, "Kd 0.2 0.4 1\nillum 0"))) == {(51, 102, 255)}
+
+
+def test_no_material_gives_mid_grey(draw, tmp_path):
+    grey = draw(obj_square(tmp_path, "Kd 0.5 0.5 0.5"))[60, 80]
+    assert 0 < grey[0] <= 128
+    bare = obj_mesh(tmp_path / "bare.obj", SQUARE, [(0, 1, 2, 3)])
+    for model in (bare, gltf_square(tmp_path)):
+        assert draw(model)[60, 80].tolist() == pytest.approx(grey.tolist(), abs=1)
+
+
+def test_only_a_double_sided_material_shows_its_back(draw, tmp_path):
+    away = SQUARE_TRIANGLES[::-1]
+    assert not covered(draw(gltf_square(tmp_path, {}, order=away))).any()
+    back = draw(gltf_square(tmp_path, {"doubleSided": True}, order=away))
+    assert abs(back.astype(int) - draw(gltf_square(tmp_path, {}))).max() <= 1
+
+
+@pytest.mark.parametrize("radius", [1, 1e-4])
+def test_computed_normals_are_smooth_around_a_tube(draw, tmp_path, radius):
+    turns = np.arange(12) * np.pi / 6
+    ring = [radius * np.array([np.cos(t), np.sin(t), z]) for t in turns for z in (0, 2)]
+    sides = [(i, (i + 2) % 24, (i + 3) % 24, i + 1) for i in range(0, 24, 2)]
+    row = draw(ply_mesh(tmp_path / "tube.ply", ring, sides))[75:76]
+    assert len(colors(row)) > 12
+
+
+def test_computed_normals_keep_the_edges_of_a_box(draw, tmp_path):
+    corners = [(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)]
+    faces = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+    smoothed = draw(ply_mesh(tmp_path / "box.ply", corners, faces))
+    triangles = [half for a, b, c, d in faces for half in ((a, b, c), (a, c, d))]
+    flat = draw(stl_mesh(tmp_path / "box.stl", corners, triangles))
+    assert (abs(smoothed.astype(int) - flat) > 2).any(axis=-1).sum() <= 5
+
+
+# ---- The picture ----
+
+
+def test_the_default_picture_is_opaque_with_the_model_in_frame(tmp_path):
+    output = tmp_path / "out.png"
+    assert run_renderwire("render", gltf_square(tmp_path), "-o", output).returncode == 0
+    image = Image.open(output)
+    assert (image.mode, image.size) == ("RGB", (1024, 768))
+    rows, columns = np.nonzero((np.array(image) != (0x20, 0x24, 0x2C)).any(axis=-1))
+    assert 0 < rows.min() < rows.max() < 767
+    assert 0 < columns.min() < columns.max() < 1023
+    assert np.ptp(rows) > 768 / 2
+
+
+def test_size_and_background_are_as_asked(draw, tmp_path):
+    pixels = draw(gltf_square(tmp_path), "--size", "33x17", "--background", "#ff8001")
+    assert pixels.shape == (17, 33, 3)
+    assert pixels[0, 0].tolist() == [255, 128, 1]
+
+
+def test_smooth_edges_on_a_clear_background_have_no_dark_fringe(draw, tmp_path):
+    pixels = draw(gltf_square(tmp_path, UNLIT), "--samples", 4)
+    assert len(np.unique(pixels[..., 3])) > 2
+    assert colors(pixels) == {(255, 255, 255)}
+
+
+# ---- Failures ----
+
+TRIANGLE = SQUARE[:3]
+
+
+@pytest.mark.parametrize(
+    ("make", "says"),
+    [
+        (lambda at: at / "absent.glb", "No such file"),
+        (lambda at: at, "not a file"),
+        (lambda at: write(at / "a.obj", ""), "it is empty"),
+        (lambda at: write(at / "a.txt", "These are only words."), "not a model in a known format"),
+        (lambda at: write(at / "a.glb", b"glTF\2\0\0\0\xff\0\0\0"), "cannot be read"),
+        (
+            lambda at: gltf_square(at, buffers=[{"byteLength": 72, "uri": "gone.bin"}] * 2),
+            "gone.bin",
+        ),
+        (lambda at: write(at / "a.obj", "# There is only a comment here.\n"), "no triangles"),
+        (lambda at: ply_mesh(at / "a.ply", TRIANGLE, [(0, 1, 2, 9)]), "uses vertex 9"),
+        (lambda at: write(at / "a.ply", "ply\nformat ascii 1.0\nelement ver"), "end_header"),
+        (lambda at: ply_mesh(at / "a.ply", TRIANGLE, [()]), "has no vertices"),
+        (lambda at: stl_mesh(at / "a.stl", [(np.nan,) * 3], [(0, 0, 0)]), "not finite"),
+    ],
+)
+def test_an_unusable_model_is_named_in_one_line_and_nothing_is_written(tmp_path, make, says):
+    model, output = make(tmp_path), write(tmp_path / "out.png", "as it was")
+    line = complaint(model, "-o", output)
+    assert model.name in line
+    assert says in line
+    assert output.read_text() == "as it was"
+
+
+@pytest.mark.parametrize(
+    ("output", "says"), [("absent/out.png", "No such file"), ("/dev/full", "No space left")]
+)
+def test_a_failed_write_is_an_error(tmp_path, output, says):
+    assert says in complaint(gltf_square(tmp_path), "-o", tmp_path / output, "--size", "8x8")
+
+
+def test_a_picture_over_the_limit_is_an_error(tmp_path):
+    line = complaint(gltf_square(tmp_path), "-o", tmp_path / "out.png", "--size", "999999x1")
+    assert "999999" in line
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        ("-o a.png", "name a model"),
+        ("a.obj", "-o OUT.png"),
+        ("a.obj b.obj -o a.png", "b.obj"),
+        ("a.obj -o a.obj", "should end in .png"),
+        ("a.obj -o", "-o needs a value"),
+        ("a.obj -o a.png --colour", "--colour"),
+        *((f"a.obj -o a.png --size {size}", size) for size in ["64", "0x4", "4x-4", "4x4x4"]),
+        ("a.obj -o a.png --samples 0", "--samples"),
+        ("a.obj -o a.png --background fff", "RRGGBB"),
+        ("a.obj -o a.png --up x", "y or z"),
+    ],
+)
+def test_misuse_names_its_cause(arguments, says):
+    assert says in complaint(*arguments.split(), status=2)
+
+
+def test_help_needs_no_model():
+    done = run_renderwire("render", "--help")
+    assert done.returncode == 0
+    assert done.stdout.startswith("Usage: renderwire render MODEL")
+
+
+# ---- Real files ----
+
+
+def share(pixels, hue):
+    return hue_mask(pixels, hue).sum() / covered(pixels).sum()
+
+
+def test_the_duck_is_yellow_and_faces_right_with_its_beak_up(draw, corpus):
+    pixels = draw(corpus / "gltf/Duck/Duck.glb")
+    assert share(pixels, YELLOW) > 0.8
+    row, column = np.argwhere(hue_mask(pixels, RED)).mean(axis=0)
+    body_row, body_column = np.argwhere(covered(pixels)).mean(axis=0)
+    assert row < body_row
+    assert column > body_column
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "x/tiger/tiger.x",
+        "x/maya/test.x",
+        "x/lobby/lobby_skybox.x",
+        "x/kwxport/kwxport_test_cubewithvcolors.x",
+        "x/airplane/airplane 2.x",
+        "obj/spider/spider.obj",
+        "gltf/BoxTextured/BoxTextured.gltf",
+    ],
+)
+def test_real_models_find_and_show_their_textures(draw, corpus, tmp_path, name):
+    textured = draw(corpus / name)
+    images = shutil.ignore_patterns("*.bmp", "*.png", "*.tga", "*.jpg", "*.JPG")
+    bare = shutil.copytree((corpus / name).parent, tmp_path / "bare", ignore=images)
+    bare.chmod(0o700)
+    warnings = []
+    plain = draw(bare / Path(name).name, warnings=warnings)
+    assert warnings
+    assert (covered(textured) == covered(plain)).all()
+    assert (textured != plain).any(axis=-1).sum() > 0.2 * covered(plain).sum()
+
+
+def test_text_binary_and_compressed_x_files_agree(draw, corpus):
+    forms = ["text", "binary", "compressed"]
+    text, *others = (draw(corpus / f"x/cubes/test_cube_{form}.x") for form in forms)
+    assert covered(text).mean() > 0.2
+    for other in others:
+        assert (other == text).all()
+
+
+def test_a_scanned_cloud_is_drawn_as_coloured_points(draw, corpus):
+    pixels = draw(corpus / "ply/Guanyin.ply", "--up", "y")
+    width, height = extent(pixels)
+    assert height > width
+    assert len(colors(pixels)) > 500
