@@ -1,7 +1,7 @@
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET GLOBAL libuv)
 
 add_library(renderwire_server STATIC
-  block.c server.c
+  block.c heap.c server.c
   net/answer.c net/connection.c net/exchange.c net/inbox.c net/intake.c net/listener.c
   net/network.c net/turns.c
   scene/affine.c scene/batch.c scene/buffer.c scene/camera.c scene/commit.c scene/draw_list.c

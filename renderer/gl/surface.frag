@@ -27,6 +27,12 @@ float seen_side() {
 }
 
 #ifdef LIT
+// An sRGB colour, multiplied in linear light. Decoding and encoding cancel on each of the curve's
+// two pieces, leaving one power in place of six; across the join this is within 0.7/255.
+vec3 dimmed(vec3 color, float light) {
+    return max((color + 0.055) * pow(light, 1.0 / 2.4) - 0.055, color * light);
+}
+
 float headlight() {
 #ifdef LIT_SMOOTH
     vec3 n = normal * seen_side();
@@ -45,10 +51,7 @@ void main() {
     color *= texture(stage_texture, uv);
 #endif
 #ifdef LIT
-#ifndef LINEAR_TINT
-    color.rgb = linear_from_srgb(color.rgb);
-#endif
-    color.rgb = srgb_from_linear(color.rgb * headlight());
+    color.rgb = dimmed(color.rgb, headlight());
 #endif
     color_plane = color;
 #endif

@@ -16,11 +16,6 @@ layout(std140, binding = 0) uniform Draw {
 #define LIT
 #endif
 
-// A colour that cannot vary across a face is decoded once a vertex instead of once a pixel.
-#if defined(LIT) && !defined(VERTEX_COLOR) && !defined(TEXTURED)
-#define LINEAR_TINT
-#endif
-
 #ifdef WRITE_COLOR
 #ifdef VERTEX_COLOR
 VARYING vec4 tint;
@@ -49,11 +44,3 @@ flat VARYING uint instance;
 #ifdef MIXED_MIRRORING
 flat VARYING float handedness;
 #endif
-
-vec3 linear_from_srgb(vec3 c) {
-    return mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThanEqual(c, vec3(0.04045)));
-}
-
-vec3 srgb_from_linear(vec3 c) {
-    return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThanEqual(c, vec3(0.0031308)));
-}

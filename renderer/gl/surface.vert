@@ -81,9 +81,6 @@ void main() {
 #ifdef VERTEX_COLOR
     tint *= vertex_color;
 #endif
-#ifdef LINEAR_TINT
-    tint.rgb = linear_from_srgb(tint.rgb);
-#endif
 #endif
 
 #ifdef TEXTURED

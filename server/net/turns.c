@@ -1,5 +1,7 @@
 #include "server/net/turns.h"
 
+#include "server/heap.h"
+
 /* A renderer cannot be waited on together with the exchange, so while the device is busy they are
  * looked at in turn, this far apart. */
 static const uint64_t POLL_NS = 100000;
@@ -57,7 +59,11 @@ void turns_run(exchange *shared, answerer *with, block_pool *blocks) {
 
         if (current.next) run_job(&drawing, shared, with, current);
         finish_pictures(&drawing, shared, renderer, current.next ? 0 : POLL_NS);
-        if (idle) renderer->trim(renderer), block_pool_trim(blocks);
+        if (idle) {
+            renderer->trim(renderer);
+            block_pool_trim(blocks);
+            heap_trim();
+        }
         trimmed = idle;
     }
 }
