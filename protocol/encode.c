@@ -131,6 +131,7 @@ void wire_pack_value(msgpack_packer *packer, const wire_field *field, const wire
     case WIRE_TYPE_VEC3:
     case WIRE_TYPE_QUATERNION:
     case WIRE_TYPE_COLOR:
+    case WIRE_TYPE_COEFFICIENTS:
     case WIRE_TYPE_MATRIX:
         msgpack_pack_array(packer, wire_real_count(field->type));
         for (size_t i = 0; i < wire_real_count(field->type); i++)

@@ -57,6 +57,7 @@ typedef struct {
     X(vec3, VEC3, double value[3])                                                                 \
     X(quaternion, QUATERNION, double value[4]) /* normalised by decoding */                        \
     X(color, COLOR, double value[4])                                                               \
+    X(coefficients, COEFFICIENTS, double value[8])                                                 \
     X(matrix, MATRIX, double value[16])                                                            \
     X(choice, CHOICE, uint32_t value)   /* a constant of the field's set */                        \
     X(choices, CHOICES, uint32_t value) /* a bit for each constant */                              \
@@ -128,6 +129,7 @@ static inline size_t wire_real_count(wire_type type) {
     case WIRE_TYPE_VEC3: return 3;
     case WIRE_TYPE_QUATERNION:
     case WIRE_TYPE_COLOR: return 4;
+    case WIRE_TYPE_COEFFICIENTS: return 8;
     case WIRE_TYPE_MATRIX: return 16;
     default: return 0;
     }

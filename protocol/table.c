@@ -75,6 +75,7 @@ static void set_default(const wire_field *field, wire_presence *slot) {
     case WIRE_TYPE_MATRIX:
         for (size_t i = 0; i < 16; i += 5) wire_reals_of(slot)[i] = 1;
         break;
+    case WIRE_TYPE_COEFFICIENTS: break;
     case WIRE_TYPE_TEXT: {
         const char *text = field->initial_text ? field->initial_text : "";
         ((wire_text_slot *)slot)->value = (wire_span){text, strlen(text)};

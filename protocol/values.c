@@ -139,7 +139,7 @@ static bool read_vector(wire_reading *reading, const wire_field *field, const ms
     if (value->type != MSGPACK_OBJECT_ARRAY || numbers->size < least || numbers->size > most)
         return least == most
                    ? refuse(reading, value, "be an array of %zu numbers", most)
-                   : refuse(reading, value, "be an array of %zu or %zu numbers", least, most);
+                   : refuse(reading, value, "be an array of %zu to %zu numbers", least, most);
 
     wire_place place = {.outer = reading->place};
     wire_reading inner = *reading;
@@ -268,6 +268,7 @@ static bool read_value(wire_reading *reading, const wire_field *field, const msg
     case WIRE_TYPE_REAL: return read_real(reading, field, value, VALUE(real));
     case WIRE_TYPE_VEC3:
     case WIRE_TYPE_COLOR:
+    case WIRE_TYPE_COEFFICIENTS:
     case WIRE_TYPE_MATRIX: return read_vector(reading, field, value, wire_reals_of(slot));
     case WIRE_TYPE_QUATERNION: return read_quaternion(reading, field, value, *VALUE(quaternion));
     case WIRE_TYPE_CHOICE: return read_choice(reading, field, value, VALUE(choice));
