@@ -81,6 +81,7 @@ typedef struct rw_mesh { uint32_t id; } rw_mesh;
 typedef struct rw_texture { uint32_t id; } rw_texture;
 typedef struct rw_skin { uint32_t id; } rw_skin;
 typedef struct rw_instances { uint32_t id; } rw_instances;
+typedef struct rw_lod { uint32_t id; } rw_lod;
 typedef struct rw_node { uint32_t id; } rw_node;
 typedef struct rw_camera { uint32_t id; } rw_camera;
 /* clang-format on */
@@ -432,28 +433,58 @@ rw_status rw_instances_remove_listed(rw_client *client, rw_instances set, const 
 
 rw_status rw_instances_destroy(rw_client *client, rw_instances set);
 
+/* ---- Levels of detail ---- */
+
+/* A zeroed level is skipped. */
+typedef struct rw_level {
+    double distance; /* it applies from this far on: camera to centre of the object's bounds */
+    double pixels;   /* in place of that: once the sphere around those looks narrower than this */
+    rw_mesh mesh;    /* the previous level's, or the node's */
+    double keep;     /* the share of an instance set still drawn; the previous level's, or 1 */
+    bool keep_none;  /* in place of `keep`: a share of 0 */
+    uint64_t reserved[4];
+} rw_level;
+
+enum { RW_MAX_LEVELS = 8 };
+
+typedef struct rw_lod_desc {
+    /* From fine to coarse, all by `distance` or all by `pixels`. Before the first, the node's own
+     * mesh is drawn. */
+    rw_level levels[RW_MAX_LEVELS];
+    double max_distance; /* nothing farther is drawn; no limit */
+    uint64_t reserved[8];
+} rw_lod_desc;
+
+/* Creates levels of detail, which nodes can share. */
+rw_lod rw_lod_create(rw_client *client, const rw_lod_desc *desc);
+rw_status rw_lod_destroy(rw_client *client, rw_lod lod);
+
 /* ---- Nodes ---- */
 
-/* A frame in the hierarchy, which may show a mesh. */
+/* A frame in the hierarchy, which may show a mesh. Its path is the names of its named ancestors and
+ * its own, joined by "/". */
 typedef struct rw_node_desc {
     const char *name; /* its step in a path */
     rw_node parent;
-    rw_vec3 position; /* in the parent's frame */
+    const char *parent_path; /* in place of `parent`: any client's node */
+    rw_vec3 position;        /* in the parent's frame */
     rw_quat rotation;
     rw_vec3 scale;        /* 1, 1, 1; negative values mirror */
     const double *matrix; /* in place of those three: 16 numbers, column-major, affine */
     rw_mesh mesh;
     rw_skin skin; /* lit white */
     rw_instances instances;
-    rw_color color; /* multiplies the skin's; white; children do not inherit it */
-    uint32_t label; /* for the label plane; the nearest labelled ancestor's, else the id */
-    bool hidden;    /* hides its subtree too */
+    rw_lod lod;      /* levels of detail for the mesh, or for each instance */
+    uint32_t layers; /* a bit for each layer that it is in; its parent's layers, or 1 */
+    rw_color color;  /* multiplies the skin's; white; children do not inherit it */
+    uint32_t label;  /* for the label plane; the nearest labelled ancestor's, else the id */
+    bool hidden;     /* hides its subtree too */
     uint64_t reserved[16];
 } rw_node_desc;
 
 enum {
     RW_NODE_NAME = 1 << 0,
-    RW_NODE_PARENT = 1 << 1,
+    RW_NODE_PARENT = 1 << 1, /* `parent` or `parent_path` */
     RW_NODE_POSITION = 1 << 2,
     RW_NODE_ROTATION = 1 << 3,
     RW_NODE_SCALE = 1 << 4,
@@ -464,6 +495,8 @@ enum {
     RW_NODE_COLOR = 1 << 9,
     RW_NODE_LABEL = 1 << 10,
     RW_NODE_HIDDEN = 1 << 11,
+    RW_NODE_LOD = 1 << 12,
+    RW_NODE_LAYERS = 1 << 13,
 };
 
 /* New poses for many nodes, as packed columns. A NULL column keeps its values. */
@@ -509,25 +542,41 @@ typedef enum rw_axes {
     RW_AXES_OPENCV, /* looks along +Z, with Y down */
 } rw_axes;
 
+/* A calibration as OpenCV gives it, in pixels. The centre of the top-left pixel is (0, 0). */
+typedef struct rw_intrinsics {
+    double fx, fy, cx, cy;
+    double distortion[8]; /* k1, k2, p1, p2, k3, k4, k5, k6 */
+    /* The size that was calibrated, if known. It is then the size of a picture that asks for none,
+     * and the rest is scaled to suit one that does. */
+    uint32_t width, height;
+} rw_intrinsics;
+
 /* A camera looks from `position` at `target`, unless it has a `rotation` or other `axes`. With
  * none of the four, it has its parent's pose. */
 typedef struct rw_camera_desc {
-    const char *name; /* its step in a path */
-    rw_node parent;   /* the node that it rides on; all below is in that node's frame */
+    const char *name;        /* its step in a path */
+    rw_node parent;          /* the node that it rides on; all below is in that node's frame */
+    const char *parent_path; /* in place of `parent`: any client's node */
     rw_vec3 position;
     rw_vec3 target;
     rw_vec3 up; /* with `target`: Z, or Y when looking along Z */
     rw_quat rotation;
-    rw_axes axes;         /* with `rotation` */
-    double fov_y_degrees; /* 45 */
-    double near_clip;     /* nothing nearer is drawn; 0.001 m */
-    double far_clip;      /* nothing farther is drawn; no limit */
+    rw_axes axes; /* with `rotation` */
+
+    /* The lens: at most one of these three. An update that sets one switches to it. */
+    double fov_y_degrees;     /* perspective; 45 */
+    double ortho_height;      /* orthographic, this many metres high */
+    rw_intrinsics intrinsics; /* calibrated */
+
+    uint32_t layers;  /* it sees the nodes that are in any of these; all */
+    double near_clip; /* nothing nearer is drawn; 0.001 m */
+    double far_clip;  /* nothing farther is drawn; no limit */
     uint64_t reserved[32];
 } rw_camera_desc;
 
 enum {
     RW_CAMERA_NAME = 1 << 0,
-    RW_CAMERA_PARENT = 1 << 1,
+    RW_CAMERA_PARENT = 1 << 1, /* `parent` or `parent_path` */
     RW_CAMERA_POSITION = 1 << 2,
     RW_CAMERA_TARGET = 1 << 3,
     RW_CAMERA_UP = 1 << 4,
@@ -536,6 +585,9 @@ enum {
     RW_CAMERA_FOV_Y = 1 << 7,
     RW_CAMERA_NEAR_CLIP = 1 << 8,
     RW_CAMERA_FAR_CLIP = 1 << 9,
+    RW_CAMERA_ORTHO_HEIGHT = 1 << 10,
+    RW_CAMERA_INTRINSICS = 1 << 11,
+    RW_CAMERA_LAYERS = 1 << 12,
 };
 
 rw_camera rw_camera_create(rw_client *client, const rw_camera_desc *desc);
@@ -554,7 +606,16 @@ enum {
     RW_PLANE_DEPTH = 1 << 1,
     RW_PLANE_LABEL = 1 << 2,
     RW_PLANE_INSTANCE = 1 << 3,
+    RW_PLANE_NORMAL = 1 << 4,
 };
+
+/* What is left out as unseen. It never changes a pixel. */
+typedef enum rw_culling {
+    RW_CULLING_DEFAULT,   /* occlusion; in one of `views`, the request's */
+    RW_CULLING_OCCLUSION, /* what is outside the view, or behind something */
+    RW_CULLING_FRUSTUM,   /* what is outside the view */
+    RW_CULLING_NONE,
+} rw_culling;
 
 #define RW_NO_INSTANCE UINT32_MAX
 
@@ -564,20 +625,38 @@ typedef struct rw_render_desc {
     const char *camera_path;    /* any client's camera */
     const rw_camera_desc *view; /* a camera for this picture only */
 
-    uint32_t width, height; /* 640, 480 */
+    uint32_t width, height; /* a calibrated camera's own, else 640, 480 */
     uint32_t planes;        /* RW_PLANE_* joined by |; colour */
     rw_color background;    /* opaque black */
     uint32_t samples;       /* to a pixel, for smooth edges in the colour plane; 1 */
+    rw_culling culling;
+
+    /* Several pictures of one frame, up to 1,024. Each takes from this descriptor what it leaves at
+     * zero, and has no `views` of its own. */
+    const struct rw_render_desc *views;
+    size_t view_count;
     uint64_t reserved[24];
 } rw_render_desc;
 
+/* What a picture took. An object is a node or an instance. */
 typedef struct rw_stats {
+    double cpu_ms;   /* on the scene's thread, the renderer's calls included */
+    double scene_ms; /* the part of that for transforms, bounds, culling and the draw list */
+    double gpu_ms;
     uint64_t draw_calls;
+    uint64_t instanced_calls;  /* those that drew more than one object */
+    uint64_t instances;        /* objects drawn by those */
+    uint64_t draw_calls_saved; /* by instancing */
     uint64_t triangles;
-    uint64_t objects_drawn; /* nodes and instances */
-    uint64_t objects_culled;
-    uint64_t uploaded_bytes; /* sent to the device for this picture */
-    uint64_t reserved[11];
+    uint64_t objects_drawn;
+    uint64_t objects_culled;        /* visible, but left out for any reason */
+    uint64_t objects_occluded;      /* of those, about how many were behind others */
+    uint64_t objects_thinned;       /* of those, how many levels of detail dropped one by one */
+    uint64_t instances_without_lod; /* drawn from sets that have no levels of detail */
+    uint64_t bytes_in;              /* committed to the world since its last picture */
+    uint64_t uploaded_bytes;        /* sent to the device for this picture */
+    uint64_t gpu_bytes;             /* held by all worlds' buffers, instances and textures */
+    uint64_t reserved[16];
 } rw_stats;
 
 /* Lent by the client until `rw_picture_release`. Planes are packed rows, the top one first; those
@@ -591,6 +670,12 @@ typedef struct rw_picture {
     const float *depth;       /* metres along the view axis; +inf where nothing is */
     const uint32_t *label;    /* 0 where nothing is */
     const uint32_t *instance; /* the index in its set, else RW_NO_INSTANCE */
+    const float *normal;      /* 3 a pixel, of the side seen, in the world's axes; else zeros */
+
+    /* If `views` were asked for, a picture for each, in place of the size and the planes above.
+     * `stats` is then their total. They are released with this picture, not one by one. */
+    const struct rw_picture *const *views;
+    size_t view_count;
 } rw_picture;
 
 /* A picture that has been asked for; 0 means none. */
@@ -613,6 +698,202 @@ rw_status rw_render(rw_client *client, const rw_render_desc *desc, const rw_pict
 
 /* Gives the picture's memory back, for the next one to use. `picture` may be NULL. */
 void rw_picture_release(rw_client *client, const rw_picture *picture);
+
+/* ---- Queries ----
+ *
+ * A query waits for its answer, which reflects exactly this client's commits so far. On failure the
+ * result is zeroed. What a result points to is lent by the client, aligned for its type, until the
+ * same function is next called. Hidden nodes and instances have no bounds and are never hit.
+ *
+ * A result may name any client's node, by the `id` that its own client knows it by. That id is of
+ * use to this client only where the result says `own`. */
+
+/* A node or camera to ask about: this client's by id, or any client's by path. */
+typedef struct rw_ref {
+    uint32_t id;
+    const char *path;
+} rw_ref;
+
+static inline rw_ref rw_ref_id(uint32_t id) {
+    rw_ref ref = {id, NULL};
+    return ref;
+}
+
+static inline rw_ref rw_ref_path(const char *path) {
+    rw_ref ref = {0, path};
+    return ref;
+}
+
+#define RW_WORLD rw_ref_id(0)
+
+typedef struct rw_node_info {
+    bool found; /* if not, the rest is zero */
+    uint32_t id;
+    bool own;
+    bool camera;
+    uint32_t label;     /* its own, or inherited */
+    const char *client; /* the name of its client */
+    uint64_t reserved[4];
+} rw_node_info;
+
+/* Finds a node or camera. Among equal paths this client's own wins, then the oldest. */
+rw_status rw_node_find(rw_client *client, const char *path, rw_node_info *info);
+
+enum {
+    RW_TREE_VISIBLE = 1 << 0,
+    RW_TREE_SHOWN = 1 << 1, /* it and all its ancestors are visible */
+    RW_TREE_OWN = 1 << 2,
+    RW_TREE_CAMERA = 1 << 3,
+    RW_TREE_HAS_MESH = 1 << 4,
+    RW_TREE_HAS_CHILDREN = 1 << 5,
+    RW_TREE_ORPHAN = 1 << 6, /* its parent, another client's, has gone */
+};
+
+#define RW_NO_ROW UINT32_MAX
+#define RW_ALL_LEVELS UINT32_MAX
+
+/* A row for each node: parents first, and siblings in order of creation. */
+typedef struct rw_tree {
+    size_t count;
+    const uint32_t *id;
+    const uint32_t *parent;  /* its row, or RW_NO_ROW */
+    const uint32_t *label;   /* its own, or inherited */
+    const uint8_t *flags;    /* RW_TREE_* */
+    const char *const *name; /* "" if it has none */
+    uint64_t reserved[4];
+} rw_tree;
+
+/* Lists `top` and `depth` levels below it, or RW_ALL_LEVELS. RW_WORLD has no row itself. */
+rw_status rw_node_tree(rw_client *client, rw_ref top, uint32_t depth, rw_tree *tree);
+
+typedef struct rw_transform {
+    double matrix[16]; /* from the node's frame to the world, column-major */
+    rw_vec3 position;  /* that matrix, taken apart */
+    rw_quat rotation;
+    rw_vec3 scale;           /* Z is negative if it mirrors */
+    double local_matrix[16]; /* from the node's frame to its parent's */
+    bool shown;              /* it and all its ancestors are visible */
+    uint64_t reserved[4];
+} rw_transform;
+
+rw_status rw_node_transform(rw_client *client, rw_ref node, rw_transform *transform);
+
+typedef struct rw_bounds {
+    bool found;       /* whether anything is shown; if not, the rest is zero */
+    rw_vec3 min, max; /* in the world */
+    uint64_t reserved[4];
+} rw_bounds;
+
+/* Gets the box around what a subtree, or RW_WORLD, shows. */
+rw_status rw_node_bounds(rw_client *client, rw_ref top, rw_bounds *bounds);
+
+typedef struct rw_ray_desc {
+    rw_vec3 origin;
+    rw_vec3 direction;   /* of any length but zero */
+    double max_distance; /* farther hits do not count; no limit */
+    uint32_t layers;     /* only nodes in any of these are hit; all */
+    uint64_t reserved[4];
+} rw_ray_desc;
+
+typedef struct rw_hit {
+    bool found;        /* if not, the rest is zero */
+    double distance;   /* along the ray, in metres */
+    rw_vec3 position;  /* in the world */
+    rw_vec3 normal;    /* the triangle's, on the side that faces the ray */
+    uint32_t label;    /* as in the label plane */
+    uint32_t instance; /* the index in its set, else RW_NO_INSTANCE */
+    uint32_t triangle; /* its place among those that the mesh draws */
+    uint32_t id;       /* the node; 0 for an `rw_draw` */
+    bool own;
+    uint64_t reserved[8];
+} rw_hit;
+
+/* Finds the first triangle on a ray, from either side. Levels of detail do not apply. */
+rw_status rw_raycast(rw_client *client, const rw_ray_desc *desc, rw_hit *hit);
+
+/* Many rays, such as a lidar's sweep, as packed columns. */
+typedef struct rw_rays_desc {
+    size_t count;
+    const float *directions; /* 3 a row, of any length but zero */
+    rw_vec3 origin;
+    const float *origins; /* 3 a row, added to `origin`; may be NULL */
+    rw_ref frame;         /* the node whose frame the rays are in, such as a sensor; RW_WORLD */
+    double max_distance;  /* farther hits do not count; no limit */
+    uint32_t layers;      /* only nodes in any of these are hit; all */
+    uint64_t reserved[8];
+} rw_rays_desc;
+
+/* A row for each ray, in the world's frame. */
+typedef struct rw_hits {
+    size_t count;
+    const float *distance;    /* +inf for a miss */
+    const float *normal;      /* 3 a row, facing the ray; zeros for a miss */
+    const uint32_t *label;    /* 0 for a miss */
+    const uint32_t *instance; /* the index in its set, else RW_NO_INSTANCE */
+    uint64_t reserved[4];
+} rw_hits;
+
+rw_status rw_raycast_batch(rw_client *client, const rw_rays_desc *desc, rw_hits *hits);
+
+/* Finds the triangle that a picture would show at a pixel. Whole numbers are pixel centres, and
+ * (0, 0) is the top left. Only the camera and the size of `picture` matter. */
+rw_status rw_pick(rw_client *client, const rw_render_desc *picture, double x, double y,
+                  rw_hit *hit);
+
+typedef struct rw_box_desc {
+    rw_vec3 min, max; /* in the world */
+    uint32_t layers;  /* only nodes in any of these count; all */
+    uint64_t reserved[4];
+} rw_box_desc;
+
+/* A row for each node or instance, in order of creation and then of index. */
+typedef struct rw_objects {
+    size_t count;
+    const uint32_t *id; /* its node */
+    const uint8_t *own;
+    const uint32_t *label;    /* as in the label plane */
+    const uint32_t *instance; /* the index in its set, else RW_NO_INSTANCE */
+    uint64_t reserved[4];
+} rw_objects;
+
+/* Lists the objects whose bounds touch a box. */
+rw_status rw_query_box(rw_client *client, const rw_box_desc *desc, rw_objects *objects);
+
+/* Lists the objects whose bounds are in a picture's view, behind others or not. Only the camera and
+ * the size of `picture` matter. */
+rw_status rw_query_frustum(rw_client *client, const rw_render_desc *picture, rw_objects *objects);
+
+/* ---- Statistics ---- */
+
+typedef enum rw_scope { RW_THIS_WORLD, RW_ALL_WORLDS } rw_scope;
+
+/* One member of `rw_stats`, over recent renders. */
+typedef struct rw_figure {
+    const char *name;
+    double latest, mean, max;
+} rw_figure;
+
+typedef struct rw_advice {
+    const char *code;    /* "poor_batching", "no_levels_of_detail" or "high_memory" */
+    const char *message; /* what was seen, and what to do about it */
+} rw_advice;
+
+typedef struct rw_report {
+    uint64_t renders; /* how many the figures cover: the last 100 at most */
+    uint64_t clients; /* connected, this one included */
+    uint64_t nodes;   /* and cameras */
+    uint64_t commits;
+    uint64_t bytes_in;        /* of scene commands committed so far */
+    uint64_t gpu_bytes;       /* now held by all worlds' buffers, instances and textures */
+    const rw_figure *figures; /* none before the first picture */
+    size_t figure_count;
+    const rw_advice *advice;
+    size_t advice_count;
+    uint64_t reserved[8];
+} rw_report;
+
+/* Gets figures on recent pictures, with advice drawn from them. It is a query like those above. */
+rw_status rw_query_stats(rw_client *client, rw_scope scope, rw_report *report);
 
 #ifdef __cplusplus
 }
