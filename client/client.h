@@ -30,6 +30,12 @@ typedef struct {
 
 typedef struct rwi_render rwi_render;
 
+/* A camera's fields, with what they point to. */
+typedef struct {
+    wire_camera fields;
+    wire_intrinsics intrinsics;
+} rwi_camera_args;
+
 /* Keeps what it needs of a decoded result. False if memory ran out. */
 typedef bool rwi_result_reader(rw_client *client, const wire_message *response,
                                const wire_args *result);
@@ -54,6 +60,7 @@ struct rw_client {
     struct {
         wire_command_id command;
         rwi_result_reader *read;
+        const void *context; /* for `read` */
         wire_error refusal;
     } awaited;
 
@@ -61,6 +68,7 @@ struct rw_client {
     wire_address_text address;
     char server_release[64], renderer[64], device[256];
     rwi_block description;
+    rwi_blocks lent[WIRE_COMMAND_COUNT]; /* what each query's latest result points to */
 
     wire_commit next_commit;
     uint64_t frame;   /* from the latest answered commit */
@@ -73,6 +81,8 @@ struct rw_client {
     ARRAY(rwi_render *) renders;
     id_map tickets; /* to an index in `renders`, plus 1 */
     rwi_render *spare_renders;
+    ARRAY(wire_render) view_args; /* room to build a request for several views */
+    ARRAY(rwi_camera_args) view_cameras;
 };
 
 /* ---- errors.c ---- */
@@ -87,6 +97,9 @@ RWI_PRINTF(3) rw_status rwi_fail(rw_client *client, rw_status code, const char *
 RWI_PRINTF(5)
 rw_status rwi_refuse(rw_client *client, rw_status code, wire_command_id command, uint32_t id,
                      const char *format, ...);
+
+/* `rwi_refuse`, for want of memory. */
+rw_status rwi_starve(rw_client *client, wire_command_id command);
 
 /* Fails one call with the server's error. */
 rw_status rwi_pass_on(rw_client *client, const wire_error *refusal);

@@ -16,6 +16,7 @@ static void destroy(rw_client *client) {
     array_deinit(&client->untaken.kept);
     array_deinit(&client->taken.kept);
     array_deinit(&client->description);
+    for (size_t i = 0; i < COUNT_OF(client->lent); i++) rwi_blocks_deinit(&client->lent[i]);
     array_deinit(&client->live_nodes);
     free(client);
 }

@@ -27,6 +27,10 @@ rw_status rw_instances_destroy(rw_client *client, rw_instances set) {
     return rw_destroy(client, set.id);
 }
 
+rw_status rw_lod_destroy(rw_client *client, rw_lod lod) {
+    return rw_destroy(client, lod.id);
+}
+
 rw_status rw_node_destroy(rw_client *client, rw_node node) {
     return rw_destroy(client, node.id);
 }

@@ -75,6 +75,10 @@ rw_status rwi_refuse(rw_client *client, rw_status code, wire_command_id command,
     return report(client, error);
 }
 
+rw_status rwi_starve(rw_client *client, wire_command_id command) {
+    return rwi_refuse(client, RW_ERR_MEMORY, command, 0, "there is not enough memory");
+}
+
 rw_status rwi_pass_on(rw_client *client, const wire_error *refusal) {
     return report(client, error_from_wire(refusal));
 }

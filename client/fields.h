@@ -44,6 +44,10 @@ static inline wire_span text_of(const char *text) {
     return wire_text(text ? text : "");
 }
 
+static inline wire_target target_of(uint32_t id, const char *path) {
+    return (wire_target){.id = id, .path = path ? wire_text(path) : (wire_span){0}};
+}
+
 static inline wire_span span_of(rw_bytes bytes) {
     return (wire_span){bytes.data, bytes.size};
 }
@@ -73,5 +77,19 @@ static inline rw_status check_fields(rw_client *client, wire_command_id command,
                       "fields is 0x%x; it must have no bit above 0x%x", fields, last);
 }
 
-/* The fields of a camera that is described in full. */
-wire_camera rwi_camera_fields(const rw_camera_desc *desc);
+/* Fails if a node is named both by id and by path. */
+static inline rw_status check_target(rw_client *client, wire_command_id command, const char *field,
+                                     uint32_t id, const char *path) {
+    if (!id || !path) return RW_OK;
+    return rwi_refuse(client, RW_ERR_BAD_ARGUMENT, command, 0,
+                      "%s is given both as id %u and as path \"%s\"; give only one", field, id,
+                      wire_excerpt_of(wire_text(path)).text);
+}
+
+#define check_parent(client, command, desc)                                                        \
+    check_target(client, command, "parent", (desc)->parent.id, (desc)->parent_path)
+
+/* Checks a picture's descriptor, and fills `camera` with the one that it names, if any. An inline
+ * camera is kept in `storage`. */
+rw_status rwi_camera_of(rw_client *client, wire_command_id command, const rw_render_desc *desc,
+                        rwi_camera_args *storage, wire_reference_slot *camera);

@@ -13,10 +13,6 @@ void rwi_inbox_deinit(rwi_inbox *inbox) {
     array_deinit(&inbox->message);
 }
 
-void rwi_blocks_deinit(rwi_blocks *blocks) {
-    for (size_t i = 0; i < RWI_MAX_BLOCKS; i++) array_deinit(&blocks->items[i]);
-}
-
 static bool filling_block(const rwi_inbox *inbox) {
     return inbox->filling && inbox->missing;
 }
@@ -57,12 +53,14 @@ static bool append(rwi_inbox *inbox, rwi_block *block, const uint8_t *bytes, siz
 
 static bool divert(rwi_inbox *inbox, rwi_blocks *blocks, uint64_t size, wire_error *error) {
     if (!wire_within_limit("a bin's length", size, WIRE_MAX_MESSAGE_BYTES, error) ||
-        !wire_within_limit("the count of bins", inbox->diverted + 1, RWI_MAX_BLOCKS, error))
+        !wire_within_limit("the count of bins", inbox->diverted + 1, UINT16_MAX, error))
         return false;
-    inbox->filling = &blocks->items[inbox->diverted];
-    inbox->filling->count = 0;
-    if (!array_reserve(inbox->filling, size)) return starve(inbox, error);
-    return append(inbox, &inbox->message, (uint8_t[]){BIN8, 1, inbox->diverted++}, 3, error);
+    uint16_t number = inbox->diverted++;
+    blocks->used = number;
+    inbox->filling = rwi_blocks_add(blocks, size);
+    if (!inbox->filling) return starve(inbox, error);
+    uint8_t stand_in[] = {BIN8, 2, (uint8_t)(number >> 8), (uint8_t)number};
+    return append(inbox, &inbox->message, stand_in, sizeof stand_in, error);
 }
 
 static bool take_head(rwi_inbox *inbox, rwi_blocks *blocks, const wire_token *token,
@@ -109,8 +107,9 @@ bool rwi_inbox_midway(const rwi_inbox *inbox) {
     return inbox->message.count || inbox->start < inbox->end;
 }
 
-wire_span rwi_blocks_view(const rwi_blocks *blocks, wire_span stand_in) {
-    uint8_t number = stand_in.size == 1 ? *(const uint8_t *)stand_in.data : RWI_MAX_BLOCKS;
-    if (number >= RWI_MAX_BLOCKS) return (wire_span){0};
-    return (wire_span){blocks->items[number].items, blocks->items[number].count};
+wire_span rwi_diverted_bin(const rwi_blocks *blocks, wire_span stand_in) {
+    const uint8_t *digits = stand_in.data;
+    size_t number = stand_in.size == 2 ? (size_t)digits[0] << 8 | digits[1] : blocks->used;
+    if (number >= blocks->used) return (wire_span){0};
+    return (wire_span){blocks->all.items[number].items, blocks->all.items[number].count};
 }

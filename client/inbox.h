@@ -2,20 +2,13 @@
  *
  * A plane lies at any offset in its message, but must be handed out aligned, and is too large to
  * copy. So the inbox can divert each bin of a message to a block of its own, which the socket fills
- * directly, and leave in its place a one-byte bin that holds the block's number. */
+ * directly, and leave in its place a two-byte bin that holds the block's number. */
 #pragma once
 
-#include "base/array.h"
+#include "client/blocks.h"
 #include "protocol/message.h"
 
-enum { RWI_MAX_BLOCKS = 16, RWI_READ_AHEAD = 4096 };
-
-typedef ARRAY(uint8_t) rwi_block;
-
-/* The diverted bins of one message. The memory stays for the next one. */
-typedef struct {
-    rwi_block items[RWI_MAX_BLOCKS];
-} rwi_blocks;
+enum { RWI_READ_AHEAD = 4096 };
 
 typedef struct {
     uint8_t ahead[RWI_READ_AHEAD]; /* received, and from `start` to `end` not yet looked at */
@@ -23,7 +16,7 @@ typedef struct {
 
     rwi_block message; /* so far, without its diverted bins */
     wire_scanner scanner;
-    uint8_t diverted;   /* how many */
+    uint16_t diverted;  /* how many */
     rwi_block *filling; /* the block for the rest of the current value, or NULL for `message` */
     size_t missing;     /* bytes of that value still to come */
     bool starved;       /* the failure was for want of memory */
@@ -31,7 +24,6 @@ typedef struct {
 
 void rwi_inbox_init(rwi_inbox *inbox);
 void rwi_inbox_deinit(rwi_inbox *inbox);
-void rwi_blocks_deinit(rwi_blocks *blocks);
 
 /* Where to receive more, once `rwi_inbox_next` has found no whole message; then how much came. */
 void *rwi_inbox_room(rwi_inbox *inbox, size_t *capacity);
@@ -46,4 +38,4 @@ wire_scan_status rwi_inbox_next(rwi_inbox *inbox, rwi_blocks *blocks, wire_messa
 bool rwi_inbox_midway(const rwi_inbox *inbox);
 
 /* The diverted bin that a decoded one stands for. */
-wire_span rwi_blocks_view(const rwi_blocks *blocks, wire_span stand_in);
+wire_span rwi_diverted_bin(const rwi_blocks *blocks, wire_span stand_in);

@@ -5,24 +5,36 @@
 
 _Static_assert(RW_PLANE_COLOR == 1 << WIRE_PLANE_COLOR && RW_PLANE_DEPTH == 1 << WIRE_PLANE_DEPTH &&
                    RW_PLANE_LABEL == 1 << WIRE_PLANE_LABEL &&
-                   RW_PLANE_INSTANCE == 1 << WIRE_PLANE_INSTANCE,
+                   RW_PLANE_INSTANCE == 1 << WIRE_PLANE_INSTANCE &&
+                   RW_PLANE_NORMAL == 1 << WIRE_PLANE_NORMAL,
                "the header's planes are the table's bits");
+_Static_assert(RW_CULLING_NONE - 1 == WIRE_CULLING_NONE,
+               "the header lists choices in the table's order, after the default");
 
-enum { BYTES_PER_PIXEL = 4 }; /* in every plane */
+/* What a picture must come back as. A size of 0 is the server's to choose. */
+typedef struct {
+    uint32_t width, height, planes;
+} picture_format;
+
+typedef struct {
+    rw_picture picture; /* first, so that a picture leads back here */
+    picture_format format;
+    bool lent; /* never true of a view */
+} shot;
 
 /* Goes from spare to ticketed, to lent, and back. */
 struct rwi_render {
-    rw_picture picture; /* first, so that a picture leads back here */
+    shot whole; /* first, likewise */
+    ARRAY(shot) views;
+    ARRAY(const rw_picture *) view_pictures;
     rwi_blocks blocks;
-    uint32_t width, height, planes; /* as asked for; a size of 0 is the server's to choose */
     wire_error refusal;
     uint32_t number; /* its index in the client's `renders`, plus 1 */
-    bool lent;
     rwi_render *next_spare;
 };
 
 static void make_spare(rw_client *client, rwi_render *render) {
-    render->lent = false;
+    render->whole.lent = false;
     render->next_spare = client->spare_renders;
     client->spare_renders = render;
 }
@@ -45,10 +57,14 @@ static bool reserve_render(rw_client *client) {
 void rwi_renders_deinit(rw_client *client) {
     array_each(render, &client->renders) {
         rwi_blocks_deinit(&(*render)->blocks);
+        array_deinit(&(*render)->views);
+        array_deinit(&(*render)->view_pictures);
         free(*render);
     }
     array_deinit(&client->renders);
     id_map_deinit(&client->tickets);
+    array_deinit(&client->view_args);
+    array_deinit(&client->view_cameras);
 }
 
 rwi_render *rwi_render_find(const rw_client *client, uint32_t msgid) {
@@ -62,48 +78,76 @@ rwi_blocks *rwi_render_blocks(rwi_render *render) {
 
 /* ---- Asking ---- */
 
-static rw_status ask(rw_client *client, const rw_render_desc *desc, uint32_t planes) {
-    int cameras = !!desc->camera.id + !!desc->camera_path + !!desc->view;
-    if (cameras > 1)
-        return rwi_refuse(client, RW_ERR_BAD_ARGUMENT, WIRE_RENDER, 0,
-                          "%d of camera, camera_path and view are given; give at most one",
-                          cameras);
-    wire_target camera = {.id = desc->camera.id};
-    wire_camera view;
-    if (desc->camera_path) camera.path = wire_text(desc->camera_path);
-    if (desc->view) {
-        view = rwi_camera_fields(desc->view);
-        view.name.given = false;
-        camera.fields = &view;
-    }
-    wire_render args = {
-        .camera = GIVEN_IF(cameras, camera),
-        .width = UNLESS_ZERO(desc->width),
-        .height = UNLESS_ZERO(desc->height),
-        .planes = WIRE_GIVEN(planes),
+static picture_format format_of(const rw_render_desc *desc, picture_format inherited) {
+    return (picture_format){
+        .width = desc->width ? desc->width : inherited.width,
+        .height = desc->height ? desc->height : inherited.height,
+        .planes = desc->planes ? desc->planes : inherited.planes,
+    };
+}
+
+static rw_status describe(rw_client *client, const rw_render_desc *desc, picture_format format,
+                          rwi_camera_args *camera, wire_render *args) {
+    *args = (wire_render){
+        .width = UNLESS_ZERO(format.width),
+        .height = UNLESS_ZERO(format.height),
+        .planes = WIRE_GIVEN(format.planes),
         .background = GIVEN_IF(color_given(desc->background), RGBA(desc->background)),
         .samples = UNLESS_ZERO(desc->samples),
+        .culling = GIVEN_IF(desc->culling, desc->culling - 1),
     };
+    return rwi_camera_of(client, WIRE_RENDER, desc, camera, &args->camera);
+}
+
+/* Fills the client's `view_args`, and readies the render for their pictures. */
+static rw_status describe_views(rw_client *client, const rw_render_desc *desc, rwi_render *render) {
+    size_t count = desc->view_count;
+    if (count > RW_MAX_VIEWS)
+        return rwi_refuse(client, RW_ERR_BAD_ARGUMENT, WIRE_RENDER, 0,
+                          "view_count is %zu; it must be at most %d", count, RW_MAX_VIEWS);
+    if (count && !desc->views)
+        return rwi_refuse(client, RW_ERR_BAD_ARGUMENT, WIRE_RENDER, 0,
+                          "views is NULL, but view_count is %zu", count);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
+    if (!array_reserve(&render->view_pictures, count) || !array_reserve(&render->views, count) ||
+        !array_reserve(&client->view_args, count) || !array_reserve(&client->view_cameras, count))
+        return rwi_starve(client, WIRE_RENDER);
+
+    render->views.count = count;
+    for (size_t i = 0; i < count; i++) {
+        if (desc->views[i].view_count)
+            return rwi_refuse(client, RW_ERR_BAD_ARGUMENT, WIRE_RENDER, 0,
+                              "views[%zu] has views of its own; it must have none", i);
+        shot *view = &render->views.items[i];
+        *view = (shot){.format = format_of(&desc->views[i], render->whole.format)};
+        render->view_pictures.items[i] = &view->picture;
+        rw_status status = describe(client, &desc->views[i], view->format,
+                                    &client->view_cameras.items[i], &client->view_args.items[i]);
+        if (status) return status;
+    }
+    return RW_OK;
+}
+
+static rw_status ask(rw_client *client, const rw_render_desc *desc, rwi_render *render) {
+    rwi_camera_args camera;
+    wire_render args;
+    render->whole.format = format_of(desc, (picture_format){.planes = RW_PLANE_COLOR});
+    rw_status status = describe(client, desc, render->whole.format, &camera, &args);
+    if (!status) status = describe_views(client, desc, render);
+    if (status) return status;
+    args.views =
+        (wire_list_slot)GIVEN_IF(desc->view_count, {client->view_args.items, desc->view_count});
     return rwi_ask(client, WIRE_RENDER, &args);
 }
 
 rw_ticket rw_render_submit(rw_client *client, const rw_render_desc *desc) {
-    desc = OR_DEFAULTS(rw_render_desc, desc);
-    if (check_reserved(client, WIRE_RENDER, desc) ||
-        (desc->view && check_reserved(client, WIRE_RENDER, desc->view)))
-        return (rw_ticket){0};
     if (!reserve_render(client)) {
-        rwi_refuse(client, RW_ERR_MEMORY, WIRE_RENDER, 0, "there is not enough memory");
+        rwi_starve(client, WIRE_RENDER);
         return (rw_ticket){0};
     }
-    uint32_t planes = desc->planes ? desc->planes : RW_PLANE_COLOR;
-    if (ask(client, desc, planes)) return (rw_ticket){0};
-
     rwi_render *render = client->spare_renders;
+    if (ask(client, OR_DEFAULTS(rw_render_desc, desc), render)) return (rw_ticket){0};
     client->spare_renders = render->next_spare;
-    render->width = desc->width;
-    render->height = desc->height;
-    render->planes = planes;
     id_map_set(&client->tickets, client->last_asked, render->number);
     return (rw_ticket){client->last_asked};
 }
@@ -113,27 +157,68 @@ rw_ticket rw_render_submit(rw_client *client, const rw_render_desc *desc) {
 static rw_stats stats_of(const wire_stats *stats) {
     if (!stats) return (rw_stats){0};
     return (rw_stats){
+        .cpu_ms = stats->cpu_ms.value,
+        .scene_ms = stats->scene_ms.value,
+        .gpu_ms = stats->gpu_ms.value,
         .draw_calls = stats->draw_calls.value,
+        .instanced_calls = stats->instanced_calls.value,
+        .instances = stats->instances.value,
+        .draw_calls_saved = stats->draw_calls_saved.value,
         .triangles = stats->triangles.value,
         .objects_drawn = stats->objects_drawn.value,
         .objects_culled = stats->objects_culled.value,
+        .objects_occluded = stats->objects_occluded.value,
+        .objects_thinned = stats->objects_thinned.value,
+        .instances_without_lod = stats->instances_without_lod.value,
+        .bytes_in = stats->bytes_in.value,
         .uploaded_bytes = stats->uploaded_bytes.value,
+        .gpu_bytes = stats->gpu_bytes.value,
     };
 }
 
-/* The plane's pixels if it was asked for. The caller will read all of them, so they must be there.
- */
-static const void *plane_of(rw_client *client, const rwi_render *render, wire_plane plane,
-                            wire_bytes_slot stand_in) {
-    if (!(render->planes >> plane & 1)) return NULL;
-    wire_span bytes = rwi_blocks_view(&render->blocks, stand_in.value);
-    uint32_t width = render->picture.width, height = render->picture.height;
-    if (!bytes.size || bytes.size % BYTES_PER_PIXEL ||
-        bytes.size / BYTES_PER_PIXEL != (uint64_t)width * height)
+/* The plane's pixels if it was asked for. The caller will read them all, so they must be there. */
+static const void *plane_of(rw_client *client, const rwi_blocks *blocks, const shot *taken,
+                            wire_plane plane, wire_bytes_slot stand_in) {
+    if (!(taken->format.planes >> plane & 1)) return NULL;
+    wire_span bytes = rwi_diverted_bin(blocks, stand_in.value);
+    size_t pixel_size = plane == WIRE_PLANE_NORMAL ? 12 : 4;
+    uint32_t width = taken->picture.width, height = taken->picture.height;
+    if (!bytes.size || bytes.size % pixel_size ||
+        bytes.size / pixel_size != (uint64_t)width * height)
         rwi_fail(client, RW_ERR_MALFORMED,
                  "%s sent %zu bytes for the %s plane of %" PRIu32 "x%" PRIu32 " pixels",
                  client->address.text, bytes.size, wire_plane_names[plane], width, height);
     return bytes.data;
+}
+
+static void read_planes(rw_client *client, const rwi_blocks *blocks, const wire_picture *fields,
+                        shot *taken) {
+    rw_picture *picture = &taken->picture;
+    picture->width = taken->format.width ? taken->format.width : (uint32_t)fields->width.value;
+    picture->height = taken->format.height ? taken->format.height : (uint32_t)fields->height.value;
+    picture->color = plane_of(client, blocks, taken, WIRE_PLANE_COLOR, fields->color);
+    picture->depth = plane_of(client, blocks, taken, WIRE_PLANE_DEPTH, fields->depth);
+    picture->label = plane_of(client, blocks, taken, WIRE_PLANE_LABEL, fields->label);
+    picture->instance = plane_of(client, blocks, taken, WIRE_PLANE_INSTANCE, fields->instance);
+    picture->normal = plane_of(client, blocks, taken, WIRE_PLANE_NORMAL, fields->normal);
+}
+
+static void read_views(rw_client *client, rwi_render *render, wire_rows views) {
+    if (views.count != render->views.count) {
+        rwi_fail(client, RW_ERR_MALFORMED, "%s sent %zu pictures for %zu views",
+                 client->address.text, views.count, render->views.count);
+        return;
+    }
+    rw_picture *whole = &render->whole.picture;
+    whole->views = render->view_pictures.items;
+    whole->view_count = views.count;
+
+    const wire_picture *fields = views.data;
+    array_each(view, &render->views) {
+        view->picture = (rw_picture){
+            .frame = whole->frame, .time = whole->time, .stats = stats_of(fields->stats.value)};
+        read_planes(client, &render->blocks, fields++, view);
+    }
 }
 
 void rwi_render_answer(rw_client *client, rwi_render *render, const wire_message *response) {
@@ -141,18 +226,15 @@ void rwi_render_answer(rw_client *client, rwi_render *render, const wire_message
     if (!wire_decode_response(&client->decoder, response, WIRE_RENDER, &result, &render->refusal))
         return;
     const wire_picture *fields = &result.picture;
-    rw_picture *picture = &render->picture;
-    *picture = (rw_picture){
+    render->whole.picture = (rw_picture){
         .frame = fields->frame.value,
         .time = fields->time.value,
-        .width = render->width ? render->width : (uint32_t)fields->width.value,
-        .height = render->height ? render->height : (uint32_t)fields->height.value,
         .stats = stats_of(fields->stats.value),
     };
-    picture->color = plane_of(client, render, WIRE_PLANE_COLOR, fields->color);
-    picture->depth = plane_of(client, render, WIRE_PLANE_DEPTH, fields->depth);
-    picture->label = plane_of(client, render, WIRE_PLANE_LABEL, fields->label);
-    picture->instance = plane_of(client, render, WIRE_PLANE_INSTANCE, fields->instance);
+    if (render->views.count)
+        read_views(client, render, fields->views.value);
+    else
+        read_planes(client, &render->blocks, fields, &render->whole);
 }
 
 /* ---- Lending ---- */
@@ -176,8 +258,8 @@ rw_status rw_render_wait(rw_client *client, rw_ticket ticket, const rw_picture *
         make_spare(client, render);
         return rwi_pass_on(client, &render->refusal);
     }
-    render->lent = true;
-    *picture = &render->picture;
+    render->whole.lent = true;
+    *picture = &render->whole.picture;
     return RW_OK;
 }
 
@@ -188,6 +270,5 @@ rw_status rw_render(rw_client *client, const rw_render_desc *desc, const rw_pict
 }
 
 void rw_picture_release(rw_client *client, const rw_picture *picture) {
-    rwi_render *render = (rwi_render *)picture;
-    if (render && render->lent) make_spare(client, render);
+    if (picture && ((const shot *)picture)->lent) make_spare(client, (rwi_render *)picture);
 }

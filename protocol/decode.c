@@ -95,6 +95,11 @@ bool wire_decode_response(wire_decoder *decoder, const wire_message *message,
     return read_from_server(decoder, wire_commands[command].result(), &body[1], result, error);
 }
 
+bool wire_result_is_nil(const wire_message *message) {
+    enum { NIL = 0xC0 };
+    return ((const uint8_t *)message->bytes.data)[message->body_offset + 1] == NIL;
+}
+
 void wire_decode_error(wire_decoder *decoder, const wire_message *message, wire_error *error) {
     msgpack_object map = {.type = MSGPACK_OBJECT_MAP};
     *error = (wire_error){0};

@@ -25,6 +25,10 @@ bool wire_decode_call(wire_decoder *decoder, const wire_message *message, wire_a
 bool wire_decode_response(wire_decoder *decoder, const wire_message *message,
                           wire_command_id command, wire_args *result, wire_error *error);
 
+/* Whether a response that decoded had nil for its result, which reads as a record with no fields.
+ */
+bool wire_result_is_nil(const wire_message *message);
+
 /* Decodes an `error` notification. One that makes no sense gives `malformed`. */
 void wire_decode_error(wire_decoder *decoder, const wire_message *message, wire_error *error);
 

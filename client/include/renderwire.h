@@ -619,6 +619,8 @@ typedef enum rw_culling {
 
 #define RW_NO_INSTANCE UINT32_MAX
 
+enum { RW_MAX_VIEWS = 1024 };
+
 typedef struct rw_render_desc {
     /* At most one of these three. With none, the whole scene is framed. */
     rw_camera camera;
@@ -631,8 +633,8 @@ typedef struct rw_render_desc {
     uint32_t samples;       /* to a pixel, for smooth edges in the colour plane; 1 */
     rw_culling culling;
 
-    /* Several pictures of one frame, up to 1,024. Each takes from this descriptor what it leaves at
-     * zero, and has no `views` of its own. */
+    /* Several pictures of one frame, up to RW_MAX_VIEWS. Each takes from this descriptor what it
+     * leaves at zero, and has no `views` of its own. */
     const struct rw_render_desc *views;
     size_t view_count;
     uint64_t reserved[24];

@@ -101,6 +101,7 @@ static void invent_value(const wire_field *field, size_t rows, wire_presence *sl
     case WIRE_TYPE_REAL:
     case WIRE_TYPE_VEC3:
     case WIRE_TYPE_COLOR:
+    case WIRE_TYPE_COEFFICIENTS:
     case WIRE_TYPE_MATRIX:
         for (size_t i = 0; i < wire_real_count(field->type); i++)
             wire_reals_of(slot)[i] = invent_real(field);
@@ -227,8 +228,18 @@ TEST(every_result_survives_the_round_trip) {
         wire_message message = written(out);
         assert_true(message.type == WIRE_RESPONSE && message.msgid == round);
         assert_true(wire_decode_response(&out->decoder, &message, id, &out->args, &out->error));
+        assert_false(wire_result_is_nil(&message));
         assert_records_equal(wire_commands[id].result(), &sent, &out->args);
     }
+}
+
+TEST(a_nil_result_is_told_apart) {
+    decoding *out = *state;
+    wire_write_result(&writer, 1, WIRE_RAYCAST, NULL);
+    wire_message message = written(out);
+    assert_true(
+        wire_decode_response(&out->decoder, &message, WIRE_RAYCAST, &out->args, &out->error));
+    assert_true(wire_result_is_nil(&message));
 }
 
 TEST(every_error_survives_as_a_response_and_as_a_notification) {
@@ -271,6 +282,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_command_survives_the_round_trip),
         cmocka_unit_test(every_result_survives_the_round_trip),
+        cmocka_unit_test(a_nil_result_is_told_apart),
         cmocka_unit_test(every_error_survives_as_a_response_and_as_a_notification),
         cmocka_unit_test(the_encoder_writes_the_bytes_of_the_specification),
         cmocka_unit_test(long_bytes_are_borrowed_and_short_ones_copied),
