@@ -7,10 +7,10 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # Debian 12 packages.
 BUILD_PACKAGES=(
     build-essential cmake pkg-config libuv1-dev libmsgpack-dev python3-glad libcglm-dev libstb-dev
-    libassimp-dev libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri
+    libassimp-dev libjansson-dev libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri
 )
 TEST_PACKAGES=(
-    libcmocka-dev libjansson-dev libgl-dev libopengl-dev python3-pytest python3-numpy
+    libcmocka-dev libgl-dev libopengl-dev python3-pytest python3-numpy
     python3-msgpack python3-pil
 )
 LINT_PACKAGES=(clang-format clang-tidy git mypy shellcheck)

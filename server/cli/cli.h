@@ -6,6 +6,7 @@ enum { CLI_FAILED = 1, CLI_MISUSED = 2 };
 /* Each takes the arguments from its own name on, and returns the exit code. */
 int cli_serve(int argc, char **argv);
 int cli_render(int argc, char **argv);
+int cli_stats(int argc, char **argv);
 
 /* Prints one line, and returns CLI_FAILED. */
 __attribute__((format(printf, 1, 2))) int cli_fail(const char *format, ...);

@@ -14,6 +14,7 @@ static const struct {
 #ifdef RENDERWIRE_IMPORT
     {"render", "Draw a model file to a picture", cli_render},
 #endif
+    {"stats", "Show what a running server's pictures take, with advice", cli_stats},
 };
 
 static void print_usage(FILE *to) {

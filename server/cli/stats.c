@@ -1,0 +1,220 @@
+/* `renderwire stats`: what a running server's pictures take, as a table or as JSON. */
+#include "base/array.h"
+#include "protocol/text.h"
+#include "server/cli/cli.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+#include <renderwire.h>
+#include <stdio.h>
+
+static const char HELP[] =
+    "Usage: renderwire stats [ADDRESS] [OPTION]...\n"
+    "\n"
+    "Shows what a running server's last 100 renders took, with advice. ADDRESS is\n"
+    "tcp://HOST:PORT or unix://PATH. Default: $RENDERWIRE_ADDRESS, else this user's socket.\n"
+    "\n"
+    "  --world NAME  cover one world. Default: the whole server\n"
+    "  --json        print one JSON object, with sizes in bytes\n"
+    "\n"
+    "Examples:\n"
+    "  renderwire stats\n"
+    "  renderwire stats tcp://127.0.0.1:7420 --world default --json\n";
+
+enum { LINE_COLUMNS = 80, LABEL_COLUMNS = 22, VALUE_COLUMNS = 13 };
+
+typedef struct {
+    const rw_server_info *server;
+    const char *world; /* NULL for all */
+    rw_report report;
+} survey;
+
+typedef struct {
+    char text[1024];
+} phrase;
+
+static phrase printable(const char *text) {
+    phrase copy;
+    wire_text_copy(copy.text, sizeof copy.text, wire_text(text));
+    return copy;
+}
+
+/* ---- For people ---- */
+
+static phrase size_phrase(double bytes) {
+    static const char *const UNITS[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < COUNT_OF(UNITS); unit++) bytes /= 1024;
+    phrase words;
+    snprintf(words.text, sizeof words.text, "%.*f %s", unit ? 1 : 0, bytes, UNITS[unit]);
+    return words;
+}
+
+/* A figure's name gives its unit. */
+static void print_value(const char *name, double value) {
+    if (strstr(name, "bytes"))
+        printf(" %*s", VALUE_COLUMNS, size_phrase(value).text);
+    else
+        printf(" %*.*f", VALUE_COLUMNS, strstr(name, "_ms") ? 2 : value != floor(value), value);
+}
+
+static void print_figures(const rw_report *report) {
+    if (!report->renders) {
+        puts("Nothing has been rendered yet.");
+        return;
+    }
+    int used = printf("Last %" PRIu64 " render%s", report->renders, report->renders > 1 ? "s" : "");
+    printf("%*s %*s %*s %*s\n", LABEL_COLUMNS - used, "", VALUE_COLUMNS, "latest", VALUE_COLUMNS,
+           "mean", VALUE_COLUMNS, "max");
+    for (size_t i = 0; i < report->figure_count; i++) {
+        const rw_figure *figure = &report->figures[i];
+        printf("%-*s", LABEL_COLUMNS, printable(figure->name).text);
+        print_value(figure->name, figure->latest);
+        print_value(figure->name, figure->mean);
+        print_value(figure->name, figure->max);
+        putchar('\n');
+    }
+}
+
+/* Prints indented lines, broken between words. */
+static void print_paragraph(const char *text) {
+    for (int column = 0; *text; text += strspn(text, " ")) {
+        int length = (int)strcspn(text, " ");
+        if (column && column + 1 + length > LINE_COLUMNS) {
+            putchar('\n');
+            column = 0;
+        }
+        column += printf("%s%.*s", column ? " " : "  ", length, text);
+        text += length;
+    }
+    putchar('\n');
+}
+
+static void print_table(const survey *seen) {
+    const rw_report *report = &seen->report;
+    printf("Server      %s\n", printable(seen->server->address).text);
+    printf("Renderer    %s, on %s\n", seen->server->renderer, seen->server->device);
+    printf("World       %s\n", seen->world ? printable(seen->world).text : "(all)");
+    printf("Clients     %" PRIu64 "\n", report->clients);
+    printf("Nodes       %" PRIu64 "\n", report->nodes);
+    printf("Commits     %" PRIu64 " (%s)\n", report->commits,
+           size_phrase((double)report->bytes_in).text);
+    printf("GPU memory  %s\n\n", size_phrase((double)report->gpu_bytes).text);
+    print_figures(report);
+    for (size_t i = 0; i < report->advice_count; i++) {
+        printf("\nAdvice: %s\n", printable(report->advice[i].code).text);
+        print_paragraph(printable(report->advice[i].message).text);
+    }
+}
+
+/* ---- For programs ---- */
+
+/* Each of these returns NULL if memory ran out. */
+
+static json_t *figures_json(const rw_report *report) {
+    json_t *figures = json_object();
+    for (size_t i = 0; i < report->figure_count; i++) {
+        const rw_figure *figure = &report->figures[i];
+        json_t *entry = json_pack("{sf sf sf}", "latest", figure->latest, "mean", figure->mean,
+                                  "max", figure->max);
+        if (json_object_set_new(figures, figure->name, entry)) {
+            json_decref(figures);
+            return NULL;
+        }
+    }
+    return figures;
+}
+
+static json_t *advice_json(const rw_report *report) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < report->advice_count; i++) {
+        const rw_advice *advice = &report->advice[i];
+        json_t *entry = json_pack("{ss ss}", "code", advice->code, "message", advice->message);
+        if (json_array_append_new(list, entry)) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+static json_t *survey_json(const survey *seen) {
+    const rw_report *report = &seen->report;
+    /* clang-format off */
+    return json_pack("{ss ss ss ss? sI sI sI sI sI sI so so}",
+        "address", printable(seen->server->address).text, /* a path need not be UTF-8 */
+        "renderer", seen->server->renderer,
+        "device", seen->server->device,
+        "world", seen->world,
+        "clients", (json_int_t)report->clients,
+        "nodes", (json_int_t)report->nodes,
+        "commits", (json_int_t)report->commits,
+        "bytes_in", (json_int_t)report->bytes_in,
+        "gpu_bytes", (json_int_t)report->gpu_bytes,
+        "renders", (json_int_t)report->renders,
+        "figures", figures_json(report),
+        "advice", advice_json(report));
+    /* clang-format on */
+}
+
+static int print_json(const survey *seen) {
+    json_t *root = survey_json(seen);
+    char *text = json_dumps(root, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
+    json_decref(root);
+    if (!text) return cli_fail("there is not enough memory");
+    puts(text);
+    free(text);
+    return 0;
+}
+
+/* ---- The command ---- */
+
+static int show(rw_client *client, const char *world, bool as_json) {
+    survey seen = {.server = rw_server(client), .world = world};
+    if (rw_query_stats(client, world ? RW_THIS_WORLD : RW_ALL_WORLDS, &seen.report))
+        return cli_fail("%s", rw_last_error(client)->message);
+    if (seen.report.clients) seen.report.clients--; /* this command is not of interest */
+
+    if (!as_json)
+        print_table(&seen);
+    else if (print_json(&seen))
+        return CLI_FAILED;
+    return fflush(stdout) ? cli_fail("cannot write the report: %s", strerror(errno)) : 0;
+}
+
+int cli_stats(int argc, char **argv) {
+    static const struct option OPTIONS[] = {{"world", required_argument, NULL, 'w'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    const char *world = NULL;
+    bool as_json = false;
+    for (int option; (option = getopt_long(argc, argv, ":h", OPTIONS, NULL)) != -1;) {
+        switch (option) {
+        case 'w': world = optarg; break;
+        case 'j': as_json = true; break;
+        case 'h': fputs(HELP, stdout); return 0;
+        default: return cli_bad_option(argv, option);
+        }
+    }
+    if (optind + 1 < argc)
+        return cli_misuse("stats", "\"%s\" is a second address; give only one", argv[optind + 1]);
+
+    /* Nameless, and it never commits, so no world is changed by being looked at. */
+    rw_client_desc desc = {.address = argv[optind],
+                           .name = "",
+                           .world = world,
+                           .private_world = !world,
+                           .transient = true};
+    rw_error error;
+    rw_client *client = rw_connect(&desc, &error);
+    if (!client)
+        return error.code == RW_ERR_BAD_ARGUMENT ? cli_misuse("stats", "%s", error.message)
+                                                 : cli_fail("%s", error.message);
+    int status = show(client, world, as_json);
+    rw_disconnect(client, NULL);
+    return status;
+}
