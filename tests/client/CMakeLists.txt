@@ -4,7 +4,7 @@ add_library(client_test_support STATIC mock_server.c stage.c)
 target_link_libraries(client_test_support PUBLIC
   renderwire_client renderwire_test_support PkgConfig::CMOCKA PkgConfig::MSGPACK Threads::Threads m)
 
-foreach(name connection faults memory nodes pictures resources wire)
+foreach(name connection faults memory nodes pictures queries resources views wire)
   renderwire_c_test(client_${name} client_test_support)
 endforeach()
 target_link_options(test_client_memory PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
@@ -12,6 +12,10 @@ target_link_options(test_client_memory PRIVATE -Wl,--wrap=malloc,--wrap=calloc,-
 if(TARGET example-triangle)
   pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
   renderwire_c_test(client_examples client_test_support PkgConfig::STB)
+endif()
+
+if(RENDERWIRE_IMPORT)
+  renderwire_c_test(import renderwire_import renderwire_test_support)
 endif()
 
 enable_language(CXX)

@@ -52,11 +52,15 @@ rw_node stage_add(stage *s, rw_node_desc desc) {
     return rw_node_create(s->client, &desc);
 }
 
+void stage_commit(stage *s) {
+    assert_ok(s->client, rw_commit_wait(s->client, NULL));
+}
+
 void stage_look_with(stage *s, rw_render_desc desc) {
     desc.width = desc.height = STAGE_SIDE;
     desc.planes = RW_PLANE_COLOR | RW_PLANE_DEPTH | RW_PLANE_LABEL | RW_PLANE_INSTANCE;
     rw_picture_release(s->client, s->picture);
-    assert_ok(s->client, rw_commit_wait(s->client, NULL));
+    stage_commit(s);
     assert_ok(s->client, rw_render(s->client, &desc, &s->picture));
 }
 

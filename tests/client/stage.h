@@ -39,7 +39,10 @@ stage stage_of(rw_client *client);
 /* A node that shows the unlit square, unless `desc` has another mesh or skin. */
 rw_node stage_add(stage *s, rw_node_desc desc);
 
-/* Commits, expecting no errors, and renders every plane: from above, or as `desc` says. */
+/* Commits, expecting no errors. */
+void stage_commit(stage *s);
+
+/* Does that, and renders every plane: from above, or as `desc` says. */
 void stage_look(stage *s);
 void stage_look_with(stage *s, rw_render_desc desc);
 

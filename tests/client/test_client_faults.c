@@ -238,6 +238,49 @@ static void nonsense_ends_the_connection_and_says_why(void **state) {
     }
 }
 
+static rw_status list_tree(rw_client *client) {
+    rw_tree tree;
+    rw_status status = rw_node_tree(client, RW_WORLD, RW_ALL_LEVELS, &tree);
+    assert_int_equal(tree.count, 0);
+    return status;
+}
+
+static rw_status cast_one_ray(rw_client *client) {
+    rw_hits hits;
+    return rw_raycast_batch(client, &(rw_rays_desc){1, .directions = (float[]){0, 0, 1}}, &hits);
+}
+
+static rw_status render_one_view(rw_client *client) {
+    const rw_picture *picture;
+    return rw_render(client, &(rw_render_desc){.views = &TWO_PLANES, .view_count = 1}, &picture);
+}
+
+#define ONE_ID "\xA3ids\xC4\x04\1\0\0\0"
+
+static void an_answer_with_rows_missing_is_never_lent(void **state) {
+    (void)state;
+    const struct {
+        rw_status (*ask)(rw_client *client);
+        rw_bytes answer;
+        const char *words;
+    } cases[] = {
+        {list_tree, LITERAL("\x94\x01\x02\xC0\x81" ONE_ID), "column of 0 rows, not 1"},
+        {list_tree,
+         LITERAL("\x94\x01\x02\xC0\x84" ONE_ID "\xA6parent\xC4\x04....\xA5label\xC4\x04....\xA5"
+                 "flags\xC4\x01."),
+         "0 names for 1 nodes"},
+        {cast_one_ray, LITERAL("\x94\x01\x02\xC0\x80"), "0 hits for 1 rays"},
+        {render_one_view, LITERAL("\x94\x01\x02\xC0\x80"), "0 pictures for 1 views"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        rw_client *client = mock_connect(&mock, answer_and_hang_up, &cases[i].answer, 0);
+        assert_status(cases[i].ask(client), RW_ERR_MALFORMED);
+        assert_contains(rw_last_error(client)->message, cases[i].words);
+        rw_disconnect(client, NULL);
+        mock_deinit(&mock);
+    }
+}
+
 static void a_damaged_picture_is_refused_or_whole(void **state) {
     (void)state;
     unsigned seed = 7, refused = 0;
@@ -335,6 +378,7 @@ int main(void) {
         cmocka_unit_test(a_picture_cut_at_any_byte_is_a_lost_connection),
         cmocka_unit_test(a_picture_split_at_any_byte_reads_the_same),
         cmocka_unit_test(nonsense_ends_the_connection_and_says_why),
+        cmocka_unit_test(an_answer_with_rows_missing_is_never_lent),
         cmocka_unit_test(a_damaged_picture_is_refused_or_whole),
         cmocka_unit_test(the_client_reads_while_it_writes_and_counts_every_error),
         cmocka_unit_test(the_default_socket_must_be_this_users),

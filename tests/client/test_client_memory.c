@@ -33,6 +33,16 @@ static void a_steady_frame_allocates_nothing(void **state) {
             rw_node_pose(s->client, node, (rw_vec3){frame % 3, 0, 0}, NO_TURN);
         stage_look(s);
         assert_int_equal(color_at(s, frame % 3, 0), WHITE);
+
+        const rw_picture *pair;
+        rw_render_desc views[2] = {{.width = 4}, {.width = 8}};
+        assert_ok(s->client,
+                  rw_render(s->client,
+                            &(rw_render_desc){.height = 4, .views = views, .view_count = 2},
+                            &pair));
+        rw_picture_release(s->client, pair);
+        rw_objects objects;
+        assert_ok(s->client, rw_query_frustum(s->client, NULL, &objects));
     }
     assert_int_equal(allocations, 0);
 }
@@ -56,8 +66,14 @@ static bool draw_a_square(rw_error *error) {
     stage s = stage_of(client);
     rw_node_pose(client, stage_add(&s, (rw_node_desc){0}), (rw_vec3){2, 0, 0}, NO_TURN);
     rw_render_desc shot = {.view = &STAGE_VIEW, .width = STAGE_SIDE, .height = STAGE_SIDE};
+    rw_render_desc two_views = {.views = (rw_render_desc[]){shot, shot}, .view_count = 2};
     rw_bytes table;
+    rw_tree tree;
+    rw_report report;
     bool drawn = !rw_commit_wait(client, NULL) && !rw_describe(client, &table) &&
+                 !rw_render(client, &two_views, &s.picture) &&
+                 !rw_node_tree(client, RW_WORLD, RW_ALL_LEVELS, &tree) &&
+                 !rw_query_stats(client, RW_THIS_WORLD, &report) &&
                  !rw_render(client, &shot, &s.picture);
     if (drawn) assert_int_equal(color_at(&s, 2, 0), WHITE);
     *error = *rw_last_error(client);

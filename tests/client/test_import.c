@@ -1,0 +1,91 @@
+/* librenderwire-import against a real server. */
+#include "tests/support/server_process.h"
+
+#include <renderwire_import.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+static server_process server;
+
+static int start_server(void **state) {
+    (void)state;
+    return server_process_start(&server, NULL) ? 0 : -1;
+}
+
+static int connect_client(void **state) {
+    *state = rw_connect(&(rw_client_desc){.address = server.address, .private_world = true}, NULL);
+    return *state ? 0 : -1;
+}
+
+static int disconnect_client(void **state) {
+    return rw_disconnect(*state, NULL) == RW_OK ? 0 : -1;
+}
+
+/* A square of side 2, one unit up the file's Y axis. */
+static rw_model *load_square(double unit) {
+    static const char obj[] = "v -1 1 -1\nv -1 1 1\nv 1 1 1\nv 1 1 -1\nf 1 2 3 4\n";
+    char path[] = "/tmp/renderwire-square-XXXXXX.obj";
+    int file = mkstemps(path, strlen(".obj"));
+    assert_int_equal(write(file, obj, strlen(obj)), strlen(obj));
+    close(file);
+    rw_model *model = rw_model_load(&(rw_model_desc){.path = path, .unit = unit}, NULL);
+    unlink(path);
+    assert_non_null(model);
+    return model;
+}
+
+/* One pixel, straight down from 10 m above (x, 0, 0). */
+static const rw_picture *look_down(rw_client *client, double x) {
+    rw_camera_desc view = {.position = {x, 0, 10}, .target = {x, 0, 0}};
+    rw_render_desc desc = {
+        .view = &view, .width = 1, .height = 1, .planes = RW_PLANE_DEPTH | RW_PLANE_LABEL};
+    const rw_picture *picture;
+    assert_int_equal(rw_render(client, &desc, &picture), RW_OK);
+    return picture;
+}
+
+static void copies_have_their_own_poses_and_outlive_their_prefab(void **state) {
+    rw_client *client = *state;
+    rw_model *model = load_square(0);
+    rw_prefab *prefab = rw_prefab_create(client, model, NULL);
+    rw_node first = rw_prefab_place(prefab, &(rw_node_desc){.label = 71}, NULL);
+    rw_prefab_place(prefab, &(rw_node_desc){.position = {5, 0, 2}, .label = 72}, NULL);
+    rw_prefab_destroy(prefab);
+    rw_model_destroy(model);
+    assert_int_equal(rw_commit_wait(client, NULL), RW_OK);
+    assert_int_equal(*look_down(client, 0.3)->label, 71);
+    assert_float_equal(*look_down(client, 5.3)->depth, 7, 1e-3);
+
+    rw_node_destroy(client, first);
+    assert_int_equal(rw_commit_wait(client, NULL), RW_OK);
+    assert_int_equal(*look_down(client, 0.3)->label, 0);
+    assert_int_equal(*look_down(client, 5.3)->label, 72);
+}
+
+static void a_unit_scales_the_model(void **state) {
+    rw_client *client = *state;
+    rw_model *model = load_square(4);
+    rw_prefab *prefab = rw_prefab_create(client, model, NULL);
+    rw_prefab_place(prefab, NULL, NULL);
+    rw_prefab_destroy(prefab);
+    rw_model_destroy(model);
+    assert_int_equal(rw_commit_wait(client, NULL), RW_OK);
+    assert_float_equal(*look_down(client, 3.5)->depth, 6, 1e-3);
+}
+
+#define CLIENT_TEST(name) cmocka_unit_test_setup_teardown(name, connect_client, disconnect_client)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CLIENT_TEST(copies_have_their_own_poses_and_outlive_their_prefab),
+        CLIENT_TEST(a_unit_scales_the_model),
+    };
+    /* cmocka would overlook a group teardown that fails. */
+    return cmocka_run_group_tests(tests, start_server, NULL) + !server_process_stop(&server);
+}
