@@ -27,3 +27,11 @@ static inline int finish(rw_client *client, const rw_render_desc *shot, const ch
     int status = path ? save_png(client, shot, path) : 0;
     return rw_disconnect(client, &error) != RW_OK && !status ? fail(&error) : status;
 }
+
+/* Disconnects when a scene could not be built, which takes a lost connection or a lack of memory.
+ * Returns the exit status. */
+static inline int abandon(rw_client *client) {
+    rw_error error;
+    if (rw_disconnect(client, &error) == RW_OK) error = (rw_error){.message = "out of memory"};
+    return fail(&error);
+}
