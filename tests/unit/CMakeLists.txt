@@ -6,3 +6,4 @@ target_link_libraries(test_messages PUBLIC renderwire_protocol PkgConfig::CMOCKA
 foreach(name address containers decode encodings round_trip scanner text)
   renderwire_c_test(${name} test_messages)
 endforeach()
+renderwire_c_test(box_tree renderwire_server m)
