@@ -14,7 +14,7 @@ target_compile_options(renderwire_glad PRIVATE -w -O1)
 add_library(renderwire_renderer STATIC
   buffer.c renderer.c
   null/null.c
-  gl/context.c gl/draw.c gl/gl.c gl/pictures.c gl/programs.c gl/resources.c gl/staging.c
-  gl/targets.c)
+  gl/calls.c gl/context.c gl/draw.c gl/gl.c gl/pictures.c gl/programs.c gl/resources.c
+  gl/staging.c gl/targets.c)
 renderwire_embed(renderwire_renderer gl/surface.glsl gl/surface.vert gl/surface.frag)
 target_link_libraries(renderwire_renderer PUBLIC renderwire_base PRIVATE renderwire_glad PkgConfig::EGL)

@@ -18,6 +18,7 @@ typedef struct {
     bool all_changed;
     ARRAY(gpu_range) changed; /* unless all did */
     void *resident;           /* the renderer's copy, or NULL */
+    size_t resident_size;
 } gpu_buffer;
 
 /* Notes a change. The list stays short: when it fills, near ranges are joined. */

@@ -108,12 +108,20 @@ typedef struct {
 /* Whether a draw's transforms mirror, which reverses the winding of its front faces. */
 typedef enum { GPU_MIRRORS_NONE, GPU_MIRRORS_ALL, GPU_MIRRORS_SOME } gpu_mirroring;
 
-/* One draw call: the geometry at each of some placements, or at each instance under one. */
+/* Consecutive instances of a set. */
+typedef struct {
+    uint32_t first, count;
+} gpu_run;
+
+typedef ARRAY(gpu_run) gpu_runs;
+
+/* One draw call: the geometry at each of some placements, or at runs of instances under one. */
 typedef struct {
     const gpu_geometry *geometry;
     const gpu_material *material;
     const gpu_instances *instances; /* or NULL */
     uint32_t first_placement, placement_count;
+    uint32_t first_run, run_count;
     gpu_mirroring mirroring;
 } gpu_draw;
 
@@ -122,6 +130,7 @@ typedef enum {
     GPU_PLANE_DEPTH,
     GPU_PLANE_LABEL,
     GPU_PLANE_INSTANCE,
+    GPU_PLANE_NORMAL,
     GPU_PLANE_COUNT
 } gpu_plane;
 
@@ -131,24 +140,35 @@ typedef struct {
     float background[4];
     /* Column-major. Clip space has Y up, and depth from 1 at the near plane to 0 at the far one. */
     float projection[16];
+    float axes[3][3]; /* the camera's, in the world; the normal plane is turned by them */
 } gpu_view;
 
 static inline bool gpu_wants(uint32_t planes, gpu_plane plane) {
     return planes >> plane & 1;
 }
 
-/* Every plane has four bytes to a pixel. */
-static inline size_t gpu_plane_size(const gpu_view *view) {
-    return (size_t)view->width * view->height * 4;
+static inline size_t gpu_pixel_size(gpu_plane plane) {
+    return plane == GPU_PLANE_NORMAL ? 12 : 4;
+}
+
+/* 0 if the view does not have that plane. */
+static inline size_t gpu_plane_size(const gpu_view *view, gpu_plane plane) {
+    return gpu_wants(view->planes, plane) ? gpu_pixel_size(plane) * view->width * view->height : 0;
 }
 
 static inline size_t gpu_picture_size(const gpu_view *view) {
-    return gpu_plane_size(view) * (size_t)__builtin_popcount(view->planes);
+    size_t size = 0;
+    for (gpu_plane plane = 0; plane < GPU_PLANE_COUNT; plane++) size += gpu_plane_size(view, plane);
+    return size;
 }
+
+/* What each four bytes of a plane hold where nothing is drawn. */
+uint32_t gpu_empty_word(const gpu_view *view, gpu_plane plane);
 
 /* At equal depth, what comes first in the list is seen. */
 typedef struct {
     gpu_view view;
     ARRAY(gpu_draw) draws;
     ARRAY(gpu_placement) placements;
+    const gpu_run *runs;
 } gpu_draw_list;

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     const void *planes[GPU_PLANE_COUNT]; /* top row first; any thread may read a finished one */
     uint64_t draw_calls, uploaded_bytes;
+    uint64_t device_ns; /* known once it is finished */
 } gpu_picture;
 
 typedef struct gpu_renderer gpu_renderer;
@@ -20,6 +21,7 @@ struct gpu_renderer {
     const char *name;
     char device[128];
     uint32_t max_texture_side, max_image_side, max_samples;
+    uint64_t resident_bytes; /* in its copies of buffers and textures */
 
     /* Starts drawing, and waits for nothing. The list and all that it names may change as soon as
      * this returns. NULL on failure. */

@@ -51,8 +51,8 @@ void server_stop(server *running) {
 void server_close(server *doomed) {
     job_queue leftovers = {0};
     network_destroy(doomed->net, &leftovers);
-    turns_discard(&doomed->shared, doomed->renderer, &leftovers);
-    turns_discard(&doomed->shared, doomed->renderer, &doomed->shared.sent);
+    turns_discard(&doomed->shared, &leftovers);
+    turns_discard(&doomed->shared, &doomed->shared.sent);
     answerer_destroy(doomed->answers);
     if (doomed->renderer) doomed->renderer->close(doomed->renderer);
     exchange_deinit(&doomed->shared);

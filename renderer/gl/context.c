@@ -46,7 +46,7 @@ static bool open_device(gl_context *context, EGLDeviceEXT device) {
         eglCreateContext(context->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, WANTED);
     return context->context &&
            eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->context) &&
-           gladLoadGL(eglGetProcAddress);
+           gladLoadGL(eglGetProcAddress) && GLAD_GL_ARB_shader_draw_parameters;
 }
 
 static bool is_wanted(const char *wanted, int number, const char *name) {

@@ -27,6 +27,7 @@ void gl_drawer_deinit(gl_drawer *drawer) {
     gl_programs_deinit(&drawer->programs);
     gl_resources_deinit(&drawer->resources);
     array_deinit(&drawer->uniforms);
+    array_deinit(&drawer->commands);
 }
 
 /* ---- Uniforms ---- */
@@ -49,6 +50,8 @@ static gl_uniforms uniforms_of(const gpu_draw_list *list, const gpu_draw *draw) 
     static const float DISCARDED_SIDES[] = {[GPU_CULL_BACK] = -1, [GPU_CULL_FRONT] = 1, 0};
     gl_uniforms uniforms = {.discarded_side = DISCARDED_SIDES[draw->material->cull]};
     memcpy(uniforms.projection, list->view.projection, sizeof uniforms.projection);
+    for (int i = 0; i < 3; i++)
+        memcpy(uniforms.view_axes[i], list->view.axes[i], sizeof list->view.axes[i]);
     memcpy(uniforms.color, draw->material->color, sizeof uniforms.color);
     if (draw->instances) set_node(&uniforms, &list->placements.items[draw->first_placement]);
     return uniforms;
@@ -78,16 +81,19 @@ static const gpu_stream *uv_stream(const gpu_draw *draw) {
     return &draw->geometry->attributes[GPU_UV0 + draw->material->stages[0].uv_set];
 }
 
-static gl_variant color_features(const gpu_draw *draw) {
+static gl_variant shading_features(const gpu_draw *draw, uint32_t planes) {
     const gpu_geometry *geometry = draw->geometry;
     const gpu_material *material = draw->material;
     bool normals = geometry->attributes[GPU_NORMAL].buffer, faces = gpu_has_faces(geometry);
-    return gl_with(GL_FEATURE_VERTEX_COLOR, geometry->attributes[GPU_COLOR].buffer) |
-           gl_with(GL_FEATURE_TEXTURED, material->stage_count) |
-           gl_with(GL_FEATURE_LIT_SMOOTH, material->lit && normals) |
-           gl_with(GL_FEATURE_LIT_FLAT, material->lit && !normals && faces) |
+    bool colored = gpu_wants(planes, GPU_PLANE_COLOR),
+         lit = colored && material->lit && (normals || faces);
+    bool oriented = lit || gpu_wants(planes, GPU_PLANE_NORMAL);
+    return gl_with(GL_FEATURE_VERTEX_COLOR, colored && geometry->attributes[GPU_COLOR].buffer) |
+           gl_with(GL_FEATURE_TEXTURED, colored && material->stage_count) |
+           gl_with(GL_FEATURE_LIT, lit) | gl_with(GL_FEATURE_SMOOTH_NORMALS, oriented && normals) |
+           gl_with(GL_FEATURE_FLAT_NORMALS, oriented && !normals && faces) |
            gl_with(GL_FEATURE_BACK_FACES_SEEN,
-                   material->lit && normals && faces && material->cull != GPU_CULL_BACK);
+                   oriented && normals && faces && material->cull != GPU_CULL_BACK);
 }
 
 static gl_variant variant_of(const gpu_draw *draw, uint32_t planes) {
@@ -95,7 +101,7 @@ static gl_variant variant_of(const gpu_draw *draw, uint32_t planes) {
                          gl_with(GL_FEATURE_INSTANCE_SET, draw->instances) |
                          gl_with(GL_FEATURE_MIXED_MIRRORING, draw->mirroring == GPU_MIRRORS_SOME &&
                                                                  gpu_has_faces(draw->geometry));
-    if (gpu_wants(planes, GPU_PLANE_COLOR)) variant |= color_features(draw);
+    variant |= shading_features(draw, planes);
     for (unsigned column = 0; draw->instances && column <= GPU_INSTANCE_LABEL; column++)
         variant |= gl_with(GL_FEATURE_INSTANCE_POSITION + column, draw->instances->columns[column]);
     return variant;
@@ -174,7 +180,7 @@ static void set_format(GLuint location, gl_input_format format) {
 static void bind_inputs(gl_drawer *drawer, const gpu_draw *draw, gl_variant variant) {
     const gpu_stream *attributes = draw->geometry->attributes;
     input inputs[GL_INPUT_COUNT] = {vertex_input(drawer, &attributes[GPU_POSITION])};
-    if (gl_has(variant, GL_FEATURE_LIT_SMOOTH))
+    if (gl_has(variant, GL_FEATURE_SMOOTH_NORMALS))
         inputs[GL_INPUT_NORMAL] = vertex_input(drawer, &attributes[GPU_NORMAL]);
     if (gl_has(variant, GL_FEATURE_VERTEX_COLOR))
         inputs[GL_INPUT_COLOR] = vertex_input(drawer, &attributes[GPU_COLOR]);
@@ -222,22 +228,6 @@ static void bind_material(gl_drawer *drawer, const gpu_draw *draw, gl_variant va
     }
 }
 
-static void issue(const gpu_draw *draw) {
-    static const GLenum MODES[] = {GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN,
-                                   GL_LINES,     GL_LINE_STRIP,     GL_POINTS};
-    const gpu_geometry *geometry = draw->geometry;
-    GLenum mode = MODES[geometry->primitive];
-    GLsizei copies = (GLsizei)(draw->instances ? draw->instances->count : draw->placement_count);
-    if (geometry->indices)
-        glDrawElementsInstancedBaseVertex(mode, (GLsizei)geometry->count,
-                                          geometry->index_size == 2 ? GL_UNSIGNED_SHORT
-                                                                    : GL_UNSIGNED_INT,
-                                          (void *)((size_t)geometry->first * geometry->index_size),
-                                          copies, geometry->base_vertex);
-    else
-        glDrawArraysInstanced(mode, (GLint)geometry->first, (GLsizei)geometry->count, copies);
-}
-
 bool gl_drawer_pass(gl_drawer *drawer, const gpu_draw_list *list, uint32_t planes,
                     gpu_error *error) {
     gl_variant bound = 0;
@@ -255,8 +245,9 @@ bool gl_drawer_pass(gl_drawer *drawer, const gpu_draw_list *list, uint32_t plane
                           sizeof(gl_uniforms));
         bind_material(drawer, draw, variant);
         bind_inputs(drawer, draw, variant);
-        if (drawer->resources.exhausted) return gpu_fail(error, OUT_OF_MEMORY);
-        issue(draw);
+        if (drawer->resources.exhausted ||
+            !gl_issue(&drawer->commands, &drawer->resources.staging, list, draw))
+            return gpu_fail(error, OUT_OF_MEMORY);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 /* Turns a draw list into OpenGL state and draw calls. */
 #pragma once
 
+#include "renderer/gl/calls.h"
 #include "renderer/gl/programs.h"
 #include "renderer/gl/resources.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     gl_input_format formats[GL_INPUT_COUNT];
     size_t uniform_stride;
     ARRAY(uint8_t) uniforms; /* a gl_uniforms for each draw */
+    gl_commands commands;
     gl_staged staged_uniforms, staged_placements;
 } gl_drawer;
 

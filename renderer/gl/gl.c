@@ -45,21 +45,28 @@ static bool draw_planes(gl_renderer *gl, const gpu_draw_list *list, GLuint resul
     return true;
 }
 
+static bool draw_picture(gl_renderer *gl, const gpu_draw_list *list, gl_picture *picture,
+                         gpu_error *error) {
+    GLuint result = gl_target_for(&gl->targets, &list->view, list->view.planes, 1);
+    if (!result) return no_room(&list->view, error);
+    glBeginQuery(GL_TIME_ELAPSED, picture->timer);
+    bool drawn =
+        gl_drawer_prepare(&gl->drawer, list, error) && draw_planes(gl, list, result, error);
+    glEndQuery(GL_TIME_ELAPSED);
+    if (!drawn) return false;
+    gl_picture_read(picture, result, &list->view);
+    GLenum fault = glGetError();
+    return !fault || gpu_fail(error, "OpenGL reported error 0x%04x while drawing", fault);
+}
+
 static gpu_picture *submit(gpu_renderer *renderer, const gpu_draw_list *list, gpu_error *error) {
     gl_renderer *gl = (gl_renderer *)renderer;
     while (glGetError()) continue; /* left by a frame that failed */
     gl->draw_calls = 0;
-    GLuint result = gl_target_for(&gl->targets, &list->view, list->view.planes, 1);
-    if (!(result || no_room(&list->view, error)) || !gl_drawer_prepare(&gl->drawer, list, error) ||
-        !draw_planes(gl, list, result, error))
-        return NULL;
-
-    gl_picture *picture = gl_picture_read(&gl->pictures, result, &list->view);
-    GLenum fault = glGetError();
+    gl_picture *picture = gl_picture_obtain(&gl->pictures, &list->view);
     if (!picture) return (void)no_room(&list->view, error), NULL;
-    if (fault) {
+    if (!draw_picture(gl, list, picture, error)) {
         gl_picture_release(&gl->pictures, picture);
-        gpu_error_set(error, "OpenGL reported error 0x%04x while drawing", fault);
         return NULL;
     }
     picture->frame = gl->drawer.resources.staging.frame;
@@ -81,13 +88,11 @@ static void release(gpu_renderer *renderer, gpu_picture *picture) {
 }
 
 static void forget_buffer(gpu_renderer *renderer, gpu_buffer *buffer) {
-    (void)renderer;
-    gl_forget_buffer(buffer);
+    gl_forget_buffer(&((gl_renderer *)renderer)->drawer.resources, buffer);
 }
 
 static void forget_texture(gpu_renderer *renderer, gpu_texture *texture) {
-    (void)renderer;
-    gl_forget_texture(texture);
+    gl_forget_texture(&((gl_renderer *)renderer)->drawer.resources, texture);
 }
 
 static void trim(gpu_renderer *renderer) {
@@ -132,6 +137,7 @@ gpu_renderer *gpu_open_gl(const char *device, gpu_error *error) {
         .close = close_renderer,
     };
     snprintf(gl->base.device, sizeof gl->base.device, "%s", glGetString(GL_RENDERER));
+    gl->drawer.resources.resident_bytes = &gl->base.resident_bytes;
     gl_drawer_init(&gl->drawer);
     return &gl->base;
 }

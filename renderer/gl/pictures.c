@@ -3,6 +3,7 @@
 #include "renderer/gl/targets.h"
 
 static void destroy_picture(gl_picture *picture) {
+    glDeleteQueries(1, &picture->timer);
     glDeleteBuffers(1, &picture->buffer);
     free(picture);
 }
@@ -12,6 +13,7 @@ static gl_picture *create_picture(size_t capacity) {
     gl_picture *picture = calloc(1, sizeof *picture);
     if (!picture) return NULL;
     picture->capacity = capacity;
+    glGenQueries(1, &picture->timer);
     glCreateBuffers(1, &picture->buffer);
     glNamedBufferStorage(picture->buffer, (GLsizeiptr)capacity, NULL,
                          access | GL_CLIENT_STORAGE_BIT);
@@ -24,21 +26,21 @@ static gl_picture *create_picture(size_t capacity) {
 static gl_picture *take_spare(gl_pictures *pictures, size_t index) {
     gl_picture *picture = pictures->spare[index];
     pictures->spare_count--;
+    pictures->spare_bytes -= picture->capacity;
     for (size_t i = index; i < pictures->spare_count; i++)
         pictures->spare[i] = pictures->spare[i + 1];
     return picture;
 }
 
-static gl_picture *obtain_picture(gl_pictures *pictures, size_t size) {
+gl_picture *gl_picture_obtain(gl_pictures *pictures, const gpu_view *view) {
+    size_t size = MAX(gpu_picture_size(view), 1);
     for (size_t i = pictures->spare_count; i-- > 0;)
         if (pictures->spare[i]->capacity >= size && pictures->spare[i]->capacity / 2 <= size)
             return take_spare(pictures, i);
     return create_picture(size);
 }
 
-gl_picture *gl_picture_read(gl_pictures *pictures, GLuint framebuffer, const gpu_view *view) {
-    gl_picture *picture = obtain_picture(pictures, MAX(gpu_picture_size(view), 1));
-    if (!picture) return NULL;
+void gl_picture_read(gl_picture *picture, GLuint framebuffer, const gpu_view *view) {
     picture->base = (gpu_picture){0};
 
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
@@ -50,12 +52,11 @@ gl_picture *gl_picture_read(gl_pictures *pictures, GLuint framebuffer, const gpu
         glReadPixels(0, 0, (GLsizei)view->width, (GLsizei)view->height,
                      GL_PLANE_FORMATS[plane].layout, GL_PLANE_FORMATS[plane].type, (void *)offset);
         picture->base.planes[plane] = picture->mapped + offset;
-        offset += gpu_plane_size(view);
+        offset += gpu_plane_size(view, plane);
     }
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     picture->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
-    return picture;
 }
 
 bool gl_picture_poll(gl_picture *picture, uint64_t timeout_ns) {
@@ -63,16 +64,20 @@ bool gl_picture_poll(gl_picture *picture, uint64_t timeout_ns) {
     if (glClientWaitSync(picture->fence, 0, timeout_ns) == GL_TIMEOUT_EXPIRED) return false;
     glDeleteSync(picture->fence);
     picture->fence = NULL;
+    glGetQueryObjectui64v(picture->timer, GL_QUERY_RESULT, &picture->base.device_ns);
     return true;
 }
 
 void gl_picture_release(gl_pictures *pictures, gl_picture *picture) {
     glDeleteSync(picture->fence);
     picture->fence = NULL;
-    if (pictures->spare_count == GL_SPARE_PICTURES) destroy_picture(take_spare(pictures, 0));
+    while (pictures->spare_count == GL_SPARE_PICTURES ||
+           pictures->spare_bytes > GL_SPARE_PICTURE_BYTES)
+        destroy_picture(take_spare(pictures, 0));
+    pictures->spare_bytes += picture->capacity;
     pictures->spare[pictures->spare_count++] = picture;
 }
 
 void gl_pictures_trim(gl_pictures *pictures) {
-    while (pictures->spare_count) destroy_picture(pictures->spare[--pictures->spare_count]);
+    while (pictures->spare_count) destroy_picture(take_spare(pictures, pictures->spare_count - 1));
 }

@@ -11,7 +11,9 @@ static const char *const DEFINITIONS[] = {
 static bool attach_shader(GLuint program, GLenum stage, gl_variant variant, gpu_error *error) {
     bool vertex = stage == GL_VERTEX_SHADER;
     const char *parts[COUNT_OF(DEFINITIONS) + 4] = {
-        "#version 450\n", vertex ? "#define VARYING out\n" : "#define VARYING in\n"};
+        "#version 450\n",
+        vertex ? "#extension GL_ARB_shader_draw_parameters : require\n#define VARYING out\n"
+               : "#define VARYING in\n"};
     GLsizei count = 2;
     for (gl_feature feature = 0; feature < COUNT_OF(DEFINITIONS); feature++)
         if (gl_has(variant, feature)) parts[count++] = DEFINITIONS[feature];

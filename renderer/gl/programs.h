@@ -11,6 +11,7 @@
     X(WRITE_DEPTH)                                                                                 \
     X(WRITE_LABEL)                                                                                 \
     X(WRITE_INSTANCE)                                                                              \
+    X(WRITE_NORMAL)                                                                                \
     X(INSTANCE_POSITION) /* in the order of gpu_column */                                          \
     X(INSTANCE_ROTATION)                                                                           \
     X(INSTANCE_SCALE)                                                                              \
@@ -22,8 +23,9 @@
     X(INSTANCE_SET)                                                                                \
     X(VERTEX_COLOR)                                                                                \
     X(TEXTURED)                                                                                    \
-    X(LIT_SMOOTH)                                                                                  \
-    X(LIT_FLAT)                                                                                    \
+    X(LIT)                                                                                         \
+    X(SMOOTH_NORMALS)                                                                              \
+    X(FLAT_NORMALS)                                                                                \
     X(BACK_FACES_SEEN)                                                                             \
     X(MIXED_MIRRORING)
 
@@ -61,6 +63,7 @@ enum {
 /* The uniform block of the shaders, in std140. */
 typedef struct {
     float projection[16];
+    float view_axes[3][4];
     float color[4];
     float node_rows[3][4];
     float node_normal_rows[3][4];

@@ -2,7 +2,6 @@
 
 typedef struct {
     GLuint name;
-    size_t capacity;
 } gl_copy;
 
 void gl_resources_init(gl_resources *resources) {
@@ -52,7 +51,7 @@ static void create_copy(gl_resources *resources, gpu_buffer *buffer, size_t capa
     }
     /* An exact fit is filled as it is made, which spares static data a trip through staging. */
     bool exact = capacity == buffer->size;
-    copy->capacity = capacity;
+    *resources->resident_bytes += buffer->resident_size = capacity;
     glCreateBuffers(1, &copy->name);
     glNamedBufferStorage(copy->name, (GLsizeiptr)capacity, exact ? buffer->bytes : NULL, 0);
     if (glGetError()) resources->exhausted = true;
@@ -64,25 +63,27 @@ GLuint gl_current_buffer(gl_resources *resources, gpu_buffer *buffer) {
     const gl_copy *copy = buffer->resident;
     if (copy && !buffer->all_changed && !buffer->changed.count) return copy->name;
 
-    bool outgrown = copy && copy->capacity < buffer->size;
-    bool wasteful = copy && copy->capacity / 4 > buffer->size;
+    bool outgrown = copy && buffer->resident_size < buffer->size;
+    bool wasteful = copy && buffer->resident_size / 4 > buffer->size;
     if (!copy || outgrown || wasteful || (buffer->all_changed && !buffer->dynamic)) {
-        gl_forget_buffer(buffer);
+        gl_forget_buffer(resources, buffer);
         size_t slack = outgrown && buffer->dynamic ? buffer->size / 2 : 0;
         create_copy(resources, buffer, MAX(buffer->size + slack, 1));
     }
     if (!resources->exhausted)
         resources->uploaded_bytes += gpu_buffer_take_changes(buffer, upload_range, resources);
     /* A copy that may have missed a change is not kept. */
-    if (resources->exhausted) gl_forget_buffer(buffer);
+    if (resources->exhausted) gl_forget_buffer(resources, buffer);
     return buffer->resident ? ((gl_copy *)buffer->resident)->name : 0;
 }
 
-void gl_forget_buffer(gpu_buffer *buffer) {
+void gl_forget_buffer(gl_resources *resources, gpu_buffer *buffer) {
     gl_copy *copy = buffer->resident;
     if (copy) glDeleteBuffers(1, &copy->name);
     free(copy);
+    *resources->resident_bytes -= buffer->resident_size;
     buffer->resident = NULL;
+    buffer->resident_size = 0;
 }
 
 static const struct {
@@ -105,6 +106,10 @@ static void fill_texture(GLuint name, const gpu_texture *texture) {
     if (levels > 1) glGenerateTextureMipmap(name);
 }
 
+static size_t texture_memory(const gpu_texture *texture) {
+    return texture->size + (texture->mipmaps ? texture->size / 3 : 0);
+}
+
 GLuint gl_current_texture(gl_resources *resources, gpu_texture *texture) {
     gl_copy *copy = texture->resident;
     if (copy) return copy->name;
@@ -114,16 +119,19 @@ GLuint gl_current_texture(gl_resources *resources, gpu_texture *texture) {
         glCreateTextures(GL_TEXTURE_2D, 1, &copy->name);
         fill_texture(copy->name, texture);
         resources->uploaded_bytes += texture->size;
+        *resources->resident_bytes += texture_memory(texture);
         if (!glGetError()) return copy->name;
     }
-    gl_forget_texture(texture);
+    gl_forget_texture(resources, texture);
     resources->exhausted = true;
     return 0;
 }
 
-void gl_forget_texture(gpu_texture *texture) {
+void gl_forget_texture(gl_resources *resources, gpu_texture *texture) {
     gl_copy *copy = texture->resident;
-    if (copy) glDeleteTextures(1, &copy->name);
+    if (!copy) return;
+    *resources->resident_bytes -= texture_memory(texture);
+    glDeleteTextures(1, &copy->name);
     free(copy);
     texture->resident = NULL;
 }

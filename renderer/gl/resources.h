@@ -7,8 +7,9 @@
 typedef struct {
     gl_staging staging;
     GLuint samplers[GPU_FILTER_COUNT][GPU_WRAP_COUNT];
-    uint64_t uploaded_bytes; /* in this frame */
-    bool exhausted;          /* memory ran out in this frame */
+    uint64_t *resident_bytes; /* the renderer's count */
+    uint64_t uploaded_bytes;  /* in this frame */
+    bool exhausted;           /* memory ran out in this frame */
 } gl_resources;
 
 void gl_resources_init(gl_resources *resources);
@@ -19,5 +20,5 @@ void gl_resources_begin_frame(gl_resources *resources);
 GLuint gl_current_buffer(gl_resources *resources, gpu_buffer *buffer);
 GLuint gl_current_texture(gl_resources *resources, gpu_texture *texture);
 
-void gl_forget_buffer(gpu_buffer *buffer);
-void gl_forget_texture(gpu_texture *texture);
+void gl_forget_buffer(gl_resources *resources, gpu_buffer *buffer);
+void gl_forget_texture(gl_resources *resources, gpu_texture *texture);

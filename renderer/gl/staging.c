@@ -26,9 +26,7 @@ static gl_chunk *add_chunk(gl_staging *staging, size_t size) {
 gl_staged gl_stage(gl_staging *staging, const void *bytes, size_t size) {
     gl_chunk *best = NULL;
     array_each(chunk, &staging->chunks) {
-        bool available = !chunk->used || chunk->frame == staging->frame;
-        if (available && chunk->used + size <= chunk->capacity &&
-            (!best || chunk->capacity < best->capacity))
+        if (chunk->used + size <= chunk->capacity && (!best || chunk->capacity < best->capacity))
             best = chunk;
     }
     if (!best) best = add_chunk(staging, size);

@@ -12,6 +12,9 @@ layout(location = 2) out uint label_plane;
 #ifdef WRITE_INSTANCE
 layout(location = 3) out uint instance_plane;
 #endif
+#ifdef WRITE_NORMAL
+layout(location = 4) out vec4 normal_plane;
+#endif
 
 const float AMBIENT = 0.25;
 
@@ -26,7 +29,18 @@ float seen_side() {
 #endif
 }
 
-#ifdef LIT
+// Of the side that is seen, in the camera's frame.
+vec3 unit_normal() {
+#if defined(SMOOTH_NORMALS)
+    vec3 n = normal * seen_side();
+#elif defined(FLAT_NORMALS)
+    vec3 n = cross(dFdy(place), dFdx(place));
+#else
+    vec3 n = vec3(0.0);
+#endif
+    return n * inversesqrt(max(dot(n, n), 1e-37));
+}
+
 // An sRGB colour, multiplied in linear light. Decoding and encoding cancel on each of the curve's
 // two pieces, leaving one power in place of six; across the join this is within 0.7/255.
 vec3 dimmed(vec3 color, float light) {
@@ -34,15 +48,8 @@ vec3 dimmed(vec3 color, float light) {
 }
 
 float headlight() {
-#ifdef LIT_SMOOTH
-    vec3 n = normal * seen_side();
-#else
-    vec3 n = cross(dFdy(place), dFdx(place));
-#endif
-    float facing = n.z * inversesqrt(max(dot(n, n), 1e-37));
-    return AMBIENT + (1.0 - AMBIENT) * clamp(facing, 0.0, 1.0);
+    return AMBIENT + (1.0 - AMBIENT) * clamp(unit_normal().z, 0.0, 1.0);
 }
-#endif
 
 void main() {
 #ifdef WRITE_COLOR
@@ -54,6 +61,9 @@ void main() {
     color.rgb = dimmed(color.rgb, headlight());
 #endif
     color_plane = color;
+#endif
+#ifdef WRITE_NORMAL
+    normal_plane = vec4(view_axes * unit_normal(), 0.0);
 #endif
 
 #ifdef MIXED_MIRRORING

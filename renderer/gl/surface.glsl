@@ -3,6 +3,7 @@
 
 layout(std140, binding = 0) uniform Draw {
     mat4 projection;
+    mat3 view_axes;
     vec4 base_color;
     // The node of an instance set. Rows are kept as columns, and so multiply from the right.
     mat3x4 node_rows;
@@ -11,10 +12,6 @@ layout(std140, binding = 0) uniform Draw {
     float node_handedness;
     float discarded_side; // with mixed mirroring: 1 for front faces, -1 for back ones, else 0
 };
-
-#if defined(LIT_SMOOTH) || defined(LIT_FLAT)
-#define LIT
-#endif
 
 #ifdef WRITE_COLOR
 #ifdef VERTEX_COLOR
@@ -26,10 +23,10 @@ flat VARYING vec4 tint;
 #ifdef TEXTURED
 VARYING vec2 uv;
 #endif
-#ifdef LIT_SMOOTH
+#ifdef SMOOTH_NORMALS
 VARYING vec3 normal;
 #endif
-#ifdef LIT_FLAT
+#ifdef FLAT_NORMALS
 VARYING vec3 place;
 #endif
 #ifdef WRITE_DEPTH

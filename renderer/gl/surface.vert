@@ -89,11 +89,11 @@ void main() {
     uv += instance_uv_offset;
 #endif
 #endif
-#ifdef LIT_SMOOTH
+#ifdef SMOOTH_NORMALS
     // Unit length before interpolation, or a stretched object's long normals would outweigh the rest.
     normal = v.normal * inversesqrt(max(dot(v.normal, v.normal), 1e-37));
 #endif
-#ifdef LIT_FLAT
+#ifdef FLAT_NORMALS
     place = v.position;
 #endif
 #ifdef WRITE_DEPTH
@@ -110,7 +110,7 @@ void main() {
 #endif
 #endif
 #if defined(WRITE_INSTANCE) && defined(INSTANCE_SET)
-    instance = uint(gl_InstanceID);
+    instance = uint(gl_BaseInstanceARB + gl_InstanceID);
 #endif
 #ifdef MIXED_MIRRORING
     handedness = v.handedness;

@@ -7,6 +7,7 @@ const gl_plane_format GL_PLANE_FORMATS[GPU_PLANE_COUNT] = {
     [GPU_PLANE_DEPTH] = {GL_R32F, GL_RED, GL_FLOAT},
     [GPU_PLANE_LABEL] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
     [GPU_PLANE_INSTANCE] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
+    [GPU_PLANE_NORMAL] = {GL_RGBA32F, GL_RGB, GL_FLOAT},
 };
 
 static void target_deinit(gl_target *target) {
@@ -73,6 +74,8 @@ void gl_target_begin(GLuint framebuffer, const gpu_view *view, uint32_t planes) 
         glClearBufferuiv(GL_COLOR, GPU_PLANE_LABEL, (GLuint[4]){0});
     if (gpu_wants(planes, GPU_PLANE_INSTANCE))
         glClearBufferuiv(GL_COLOR, GPU_PLANE_INSTANCE, (GLuint[4]){UINT32_MAX});
+    if (gpu_wants(planes, GPU_PLANE_NORMAL))
+        glClearBufferfv(GL_COLOR, GPU_PLANE_NORMAL, (float[4]){0});
 }
 
 void gl_target_resolve_color(GLuint sampled, GLuint result, const gpu_view *view) {

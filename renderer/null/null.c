@@ -2,9 +2,6 @@
  * suits a server that only takes streams in, and measuring the scene alone. */
 #include "renderer/renderer.h"
 
-#include <math.h>
-#include <string.h>
-
 typedef struct {
     gpu_picture base;
     uint32_t pixels[];
@@ -14,6 +11,8 @@ static uint64_t count_upload(gpu_renderer *renderer, gpu_buffer *buffer) {
     if (!buffer) return 0;
     if (!buffer->resident) buffer->all_changed = true;
     buffer->resident = renderer;
+    renderer->resident_bytes += buffer->size - buffer->resident_size;
+    buffer->resident_size = buffer->size;
     return gpu_buffer_take_changes(buffer, NULL, NULL);
 }
 
@@ -25,18 +24,12 @@ static uint64_t count_uploads(gpu_renderer *renderer, const gpu_draw *draw) {
         bytes += count_upload(renderer, draw->instances->columns[i]);
     for (size_t i = 0; i < draw->material->stage_count; i++) {
         gpu_texture *texture = draw->material->stages[i].texture;
-        if (!texture->resident) bytes += texture->size;
+        if (texture->resident) continue;
+        bytes += texture->size;
+        renderer->resident_bytes += texture->size;
         texture->resident = renderer;
     }
     return bytes;
-}
-
-static uint32_t empty_pixel(const gpu_view *view, gpu_plane plane) {
-    uint32_t pixel = plane == GPU_PLANE_INSTANCE ? UINT32_MAX : 0;
-    if (plane == GPU_PLANE_DEPTH) memcpy(&pixel, &(float){INFINITY}, sizeof pixel);
-    for (int i = 0; plane == GPU_PLANE_COLOR && i < 4; i++)
-        pixel |= (uint32_t)lrintf(view->background[i] * 255) << 8 * i;
-    return pixel;
 }
 
 static gpu_picture *submit(gpu_renderer *renderer, const gpu_draw_list *list, gpu_error *error) {
@@ -53,8 +46,8 @@ static gpu_picture *submit(gpu_renderer *renderer, const gpu_draw_list *list, gp
     for (gpu_plane plane = 0; plane < GPU_PLANE_COUNT; plane++) {
         if (!gpu_wants(view->planes, plane)) continue;
         picture->base.planes[plane] = next;
-        uint32_t pixel = empty_pixel(view, plane);
-        for (size_t i = 0; i < gpu_plane_size(view) / sizeof pixel; i++) *next++ = pixel;
+        uint32_t pixel = gpu_empty_word(view, plane);
+        for (size_t i = 0; i < gpu_plane_size(view, plane) / sizeof pixel; i++) *next++ = pixel;
     }
     return &picture->base;
 }
@@ -70,12 +63,13 @@ static void release(gpu_renderer *renderer, gpu_picture *picture) {
 }
 
 static void forget_buffer(gpu_renderer *renderer, gpu_buffer *buffer) {
-    (void)renderer;
+    renderer->resident_bytes -= buffer->resident_size;
     buffer->resident = NULL;
+    buffer->resident_size = 0;
 }
 
 static void forget_texture(gpu_renderer *renderer, gpu_texture *texture) {
-    (void)renderer;
+    if (texture->resident) renderer->resident_bytes -= texture->size;
     texture->resident = NULL;
 }
 

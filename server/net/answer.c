@@ -68,23 +68,13 @@ static void commit(answerer *with, job *task) {
                                     .errors = WIRE_GIVEN({with->faults, errors->count})});
 }
 
-/* The reply is written at once. It only points at the planes, and is sent when they are ready. */
-static bool render(job *task, const wire_render *request, wire_error *error) {
-    wire_picture result;
-    wire_stats stats;
-    task->picture = scene_render(task->from->client, request, &result, &stats, error);
-    if (!task->picture) return false;
-    task->drawing = true;
-
-    wire_bytes_slot *planes[GPU_PLANE_COUNT] = {&result.color, &result.depth, &result.label,
-                                                &result.instance};
-    size_t size = result.width.value * result.height.value * 4;
-    for (gpu_plane plane = 0; plane < GPU_PLANE_COUNT; plane++)
-        if (task->picture->planes[plane])
-            *planes[plane] = (wire_bytes_slot)WIRE_GIVEN({task->picture->planes[plane], size});
+bool answer_pictures(job *task, uint64_t timeout_ns) {
+    const wire_picture *result = exposure_poll(task->picture, timeout_ns);
+    if (!result) return false;
     task->reply.borrow_from = 1;
-    succeed(task, &result);
+    succeed(task, result);
     task->reply.borrow_from = 0;
+    task->drawing = false;
     return true;
 }
 
@@ -92,11 +82,21 @@ static bool call(answerer *with, job *task, wire_error *error) {
     wire_args args;
     if (!wire_decode_call(&with->decoder, &task->message, &args, error)) return false;
     if (!is_request(task)) return true;
-    switch (task->message.command) {
-    case WIRE_DESCRIBE: wire_write_description(&task->reply, task->message.msgid); return true;
-    case WIRE_RENDER: return render(task, &args.render, error);
-    default: succeed(task, NULL); return true; /* it takes effect with its frame */
+    wire_command_id command = task->message.command;
+    if (command == WIRE_DESCRIBE) {
+        wire_write_description(&task->reply, task->message.msgid);
+        return true;
     }
+    if (command == WIRE_RENDER) {
+        task->picture = scene_render(task->from->client, &args.render, error);
+        return task->drawing = task->picture != NULL;
+    }
+    const void *result = NULL; /* a scene command takes effect with its frame */
+    if (wire_commands[command].kind == WIRE_KIND_QUERY &&
+        !scene_query(task->from->client, command, &args, &result, error))
+        return false;
+    succeed(task, result);
+    return true;
 }
 
 void answer_job(answerer *with, job *task, bool unheard) {

@@ -16,5 +16,8 @@ typedef struct {
 answerer *answerer_create(gpu_renderer *renderer);
 void answerer_destroy(answerer *doomed);
 
+/* Whether a drawing job's pictures are finished within this time. Its reply is then written. */
+bool answer_pictures(job *task, uint64_t timeout_ns);
+
 /* A query whose reply would be `unheard` is skipped. */
 void answer_job(answerer *with, job *task, bool unheard);

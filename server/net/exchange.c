@@ -5,7 +5,7 @@
 enum {
     MOST_WAITING_BYTES = 64 << 20,
     MOST_UNSENT_BYTES = 64 << 20,
-    LEAST_PICTURE_WEIGHT = 256 << 10, /* each holds a device buffer, however small it is */
+
     MOST_PICTURES_IN_FLIGHT = 3,
     MOST_SPARE_JOBS = 256,
 };
@@ -143,6 +143,9 @@ static bool can_run(const exchange *shared, const session *candidate) {
     const job *next = candidate->waiting.first;
     if (!next || is_stalled(candidate)) return false;
     if (next->kind == JOB_HELLO) return !awaits_leaver(shared, candidate);
+    /* A finished picture adds to its world's figures. */
+    if (next->kind == JOB_LEAVE || next->message.command == WIRE_STATS)
+        return !candidate->pictures_in_flight;
     return next->message.command != WIRE_RENDER ||
            candidate->pictures_in_flight < MOST_PICTURES_IN_FLIGHT;
 }
@@ -178,14 +181,15 @@ turn exchange_take_turn(exchange *shared, uint64_t timeout_ns) {
 
 void exchange_end_turn(exchange *shared, job *done, uint64_t elapsed_ns) {
     session *from = done->from;
-    size_t reply_size = wire_writer_size(&done->reply);
-    bool answers = reply_size || done->kind == JOB_LEAVE;
+    size_t reply_size =
+        done->picture ? exposure_size(done->picture) : wire_writer_size(&done->reply);
+    bool answers = reply_size || done->picture || done->kind == JOB_LEAVE;
     from->served_ns += elapsed_ns;
     job_drop_input(done);
 
     uv_mutex_lock(&shared->lock);
     from->waiting_bytes -= done->weight;
-    done->weight = sizeof *done + MAX(reply_size, done->picture ? LEAST_PICTURE_WEIGHT : 0);
+    done->weight = sizeof *done + reply_size;
     if (answers) from->unsent_bytes += done->weight;
     if (may_resume(from) && shared->news) uv_async_send(shared->news);
     uv_mutex_unlock(&shared->lock);

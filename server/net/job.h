@@ -3,8 +3,7 @@
 #pragma once
 
 #include "protocol/encode.h"
-#include "renderer/renderer.h"
-#include "server/scene/frame.h"
+#include "server/scene/scene.h"
 
 typedef enum {
     JOB_HELLO,
@@ -30,9 +29,9 @@ typedef struct job {
     frame commands; /* of a commit */
 
     wire_writer reply;
-    gpu_picture *picture; /* whose planes the reply borrows */
-    bool drawing;         /* the picture is not finished */
-    size_t weight;        /* the memory that it counts for in the queue that it is in */
+    exposure *picture; /* whose planes the reply borrows */
+    bool drawing;      /* the picture is not finished */
+    size_t weight;     /* the memory that it counts for in the queue that it is in */
     uv_write_t write;
 } job;
 

@@ -15,22 +15,20 @@ typedef struct {
     size_t first, count;
 } drawing_ring;
 
-static void finish_pictures(drawing_ring *drawing, exchange *shared, gpu_renderer *renderer,
-                            uint64_t timeout_ns) {
+static void finish_pictures(drawing_ring *drawing, exchange *shared, uint64_t timeout_ns) {
     for (; drawing->count; timeout_ns = 0) {
         job *oldest = drawing->items[drawing->first];
-        if (!renderer->poll(renderer, oldest->picture, timeout_ns)) return;
+        if (!answer_pictures(oldest, timeout_ns)) return;
         drawing->first = (drawing->first + 1) % MOST_DRAWING;
         drawing->count--;
-        oldest->drawing = false;
         oldest->from->pictures_in_flight--;
         exchange_deliver(shared, oldest->from);
     }
 }
 
-void turns_discard(exchange *shared, gpu_renderer *renderer, job_queue *jobs) {
+void turns_discard(exchange *shared, job_queue *jobs) {
     for (job *done; (done = job_queue_pop(jobs));) {
-        if (done->picture) renderer->release(renderer, done->picture);
+        if (done->picture) exposure_release(done->picture);
         done->picture = NULL;
         exchange_recycle(shared, done);
     }
@@ -47,20 +45,19 @@ static void run_job(drawing_ring *drawing, exchange *shared, answerer *with, tur
 }
 
 void turns_run(exchange *shared, answerer *with, block_pool *blocks) {
-    gpu_renderer *renderer = with->renderer;
     drawing_ring drawing = {0};
     for (bool trimmed = true;;) {
-        while (drawing.count == MOST_DRAWING) finish_pictures(&drawing, shared, renderer, POLL_NS);
+        while (drawing.count == MOST_DRAWING) finish_pictures(&drawing, shared, POLL_NS);
         uint64_t patience = drawing.count ? 0 : trimmed ? UINT64_MAX : TRIM_AFTER_IDLE_NS;
         turn current = exchange_take_turn(shared, patience);
         bool idle = patience && !current.next && !current.sent.first;
-        turns_discard(shared, renderer, &current.sent);
+        turns_discard(shared, &current.sent);
         if (current.stopping) return;
 
         if (current.next) run_job(&drawing, shared, with, current);
-        finish_pictures(&drawing, shared, renderer, current.next ? 0 : POLL_NS);
+        finish_pictures(&drawing, shared, current.next ? 0 : POLL_NS);
         if (idle) {
-            renderer->trim(renderer);
+            scene_trim(with->all);
             block_pool_trim(blocks);
             heap_trim();
         }

@@ -7,4 +7,4 @@
 void turns_run(exchange *shared, answerer *with, block_pool *blocks);
 
 /* Once the network thread has ended: frees every job still in a queue. */
-void turns_discard(exchange *shared, gpu_renderer *renderer, job_queue *jobs);
+void turns_discard(exchange *shared, job_queue *jobs);

@@ -6,6 +6,34 @@ bool affine_singular(const affine *transform) {
     return !(fabs(affine_determinant(transform)) > 1e-12 * volume);
 }
 
+static affine thickened(const affine *flat) {
+    affine thick = *flat;
+    int thinnest = 0;
+    vector normal = {0, 0, 0};
+    for (int i = 0; i < 3; i++) {
+        vector across = vector_cross(flat->axes[(i + 1) % 3], flat->axes[(i + 2) % 3]);
+        if (vector_dot(across, across) > vector_dot(normal, normal)) normal = across, thinnest = i;
+    }
+    vector thickness = vector_scale(normal, 1e-9 / sqrt(vector_length(normal)));
+    thick.axes[thinnest] = vector_add(thick.axes[thinnest], thickness);
+    return thick;
+}
+
+bool affine_invert(const affine *transform, affine *inverse) {
+    const vector *given = transform->axes;
+    double determinant = affine_determinant(transform);
+    double squared_volume = vector_dot(given[0], given[0]) * vector_dot(given[1], given[1]) *
+                            vector_dot(given[2], given[2]);
+    affine solid =
+        determinant * determinant > 1e-24 * squared_volume ? *transform : thickened(transform);
+    double shrink = 1 / affine_determinant(&solid);
+    vector x = vector_scale(vector_cross(solid.axes[1], solid.axes[2]), shrink);
+    vector y = vector_scale(vector_cross(solid.axes[2], solid.axes[0]), shrink);
+    vector z = vector_scale(vector_cross(solid.axes[0], solid.axes[1]), shrink);
+    *inverse = affine_from_rows(x, y, z, solid.origin);
+    return isfinite(shrink);
+}
+
 /* Each row is the quaternion times four times one of its own components. The row with the largest
  * such component is the accurate one. */
 static void quaternion_from_axes(vector x, vector y, vector z, double *out) {

@@ -64,12 +64,22 @@ static inline affine affine_combine(const affine *outer, const affine *inner) {
                     affine_point(outer, inner->origin)};
 }
 
+/* The transform that measures a point from `center` along each of three rows. */
+static inline affine affine_from_rows(vector x, vector y, vector z, vector center) {
+    return (affine){{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}},
+                    {-vector_dot(x, center), -vector_dot(y, center), -vector_dot(z, center)}};
+}
+
 static inline double affine_determinant(const affine *of) {
     return vector_dot(of->axes[0], vector_cross(of->axes[1], of->axes[2]));
 }
 
 /* Whether the axes lie in a plane, whatever their lengths. */
 bool affine_singular(const affine *transform);
+
+/* One that flattens space to a plane is first given the least thickness, so that rays can still hit
+ * what it shows. False if it leaves less than a plane. */
+bool affine_invert(const affine *transform, affine *inverse);
 
 /* A transform in parts that can be set one at a time: shear and scale, then rotation, then
  * position. Any matrix that is not singular has such parts. */

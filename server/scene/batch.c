@@ -1,5 +1,8 @@
 #include "server/scene/batch.h"
 
+#include "server/scene/batch_bounds.h"
+#include "server/scene/mesh_reading.h"
+
 #include <string.h>
 
 static uint32_t hash_of(batch_key key) {
@@ -7,6 +10,7 @@ static uint32_t hash_of(batch_key key) {
     uint64_t mixed = (uintptr_t)key.geometry * odd;
     mixed = (mixed ^ mixed >> 32 ^ (uintptr_t)key.surface) * odd;
     mixed = (mixed ^ mixed >> 32 ^ (uintptr_t)key.instances) * odd;
+    mixed = (mixed ^ mixed >> 32 ^ (uintptr_t)key.detail) * odd;
     return (uint32_t)(mixed >> 32) | 1;
 }
 
@@ -22,7 +26,23 @@ static void batch_deinit(resource *base) {
         if (place < table->heads.count--) id_map_set(&table->places, hash_of((*head)->key), place);
         id_map_remove(&table->places, hash);
     }
+    if (doomed->overlay_at) *doomed->overlay_at = doomed->next_overlay;
+    if (doomed->next_overlay) doomed->next_overlay->overlay_at = doomed->overlay_at;
+    batch_unlist(doomed);
+    array_deinit(&doomed->changed_rows);
+    box_tree_destroy(doomed->instance_tree);
     for (size_t i = 0; i < COUNT_OF(doomed->uses); i++) resource_use_end(&doomed->uses[i]);
+}
+
+static void on_change(resource *base, gpu_range rows) {
+    batch_note_change((batch *)base, rows);
+}
+
+static void list_overlay(batch *look) {
+    look->overlay_at = &look->table->first_overlay;
+    look->next_overlay = *look->overlay_at;
+    if (look->next_overlay) look->next_overlay->overlay_at = &look->next_overlay;
+    *look->overlay_at = look;
 }
 
 batch *batch_obtain(batch_table *table, batch_key key) {
@@ -50,10 +70,20 @@ batch *batch_obtain(batch_table *table, batch_key key) {
     resource_use_begin(&made->uses[0], &made->base, (resource *)key.geometry);
     resource_use_begin(&made->uses[1], &made->base, (resource *)key.surface);
     resource_use_begin(&made->uses[2], &made->base, (resource *)key.instances);
+    resource_use_begin(&made->uses[3], &made->base, (resource *)key.detail);
+    made->base.on_change = on_change;
+    batch_note_change(made, ALL_ROWS);
+    if (batch_is_overlay(made)) list_overlay(made);
     return made;
 }
 
 void batch_table_deinit(batch_table *table) {
     array_deinit(&table->heads);
     id_map_deinit(&table->places);
+}
+
+int batch_choose_level(const batch *look, const viewpoint *from, const affine *to_view,
+                       uint32_t instance) {
+    if (!look->key.detail) return 0;
+    return lod_choose(look->key.detail, from, mesh_bounds(look->key.geometry), to_view, instance);
 }

@@ -4,7 +4,7 @@
 
 #include "base/id_map.h"
 #include "server/scene/instances.h"
-#include "server/scene/mesh.h"
+#include "server/scene/lod.h"
 #include "server/scene/skin.h"
 
 /* Any may be NULL. */
@@ -12,6 +12,7 @@ typedef struct {
     mesh *geometry;
     skin *surface;
     instance_set *instances;
+    lod *detail;
 } batch_key;
 
 typedef struct batch_table batch_table;
@@ -19,7 +20,7 @@ typedef struct batch_table batch_table;
 typedef struct batch {
     resource base; /* each of its nodes holds a reference */
     batch_key key;
-    resource_use uses[3];
+    resource_use uses[4];
     batch_table *table;
     struct batch *same_hash; /* the next one */
 
@@ -28,17 +29,49 @@ typedef struct batch {
     bool out_of_order; /* they are not listed by age */
     uint64_t oldest;   /* the least `order` among them, or 0 if it must be looked for */
 
-    /* For the draw list being built. */
-    uint32_t drawn_count, next_placement;
+    /* As of the last `batch_refresh`, in a node's own frame: */
+    uint32_t objects;        /* that each node shows */
+    box extent;              /* around them at every level of detail, with room for rounding */
+    box_tree *instance_tree; /* if it has instances */
+    box exact_bounds;
+    bool exact_bounds_known;
+
+    /* What has changed since. */
+    bool all_changed;
+    ARRAY(gpu_range) changed_rows;
+    size_t changed_row_count;
+    struct batch *next_changed, **listed_at;
+
+    struct batch *next_overlay, **overlay_at;
+    uint32_t groups[LOD_MOST_LEVELS]; /* in the draw list being built, from 1 */
 } batch;
 
 /* A zeroed one is empty. */
 struct batch_table {
     ARRAY(batch *) heads; /* of each chain of equal hashes */
     id_map places;        /* from hash to place in `heads`, counted from 1 */
+    batch *first_changed, *first_overlay;
 };
 
 /* The batch with this key, with a reference for the caller. NULL if memory ran out. */
 batch *batch_obtain(batch_table *table, batch_key key);
 
 void batch_table_deinit(batch_table *table);
+
+/* Whether it is drawn over everything, whatever its depth. */
+static inline bool batch_is_overlay(const batch *look) {
+    return !skin_material(look->key.surface)->depth_test;
+}
+
+static inline int batch_level_count(const batch *look) {
+    return look->key.detail ? look->key.detail->level_count : 1;
+}
+
+static inline mesh *batch_mesh(const batch *look, int level) {
+    mesh *coarser = level ? look->key.detail->levels[level].geometry : NULL;
+    return coarser ? coarser : look->key.geometry;
+}
+
+/* The level for a node or one of its instances, or LOD_DROPPED. */
+int batch_choose_level(const batch *look, const viewpoint *from, const affine *to_view,
+                       uint32_t instance);

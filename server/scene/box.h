@@ -44,13 +44,18 @@ static inline vector box_corner(const box *bounds, int index) {
                     index & 4 ? bounds->max.z : bounds->min.z};
 }
 
+/* The half size of the box around a transformed one. */
+static inline vector box_reach(vector half, const affine *by) {
+    const vector *a = by->axes;
+    return (vector){fabs(a[0].x) * half.x + fabs(a[1].x) * half.y + fabs(a[2].x) * half.z,
+                    fabs(a[0].y) * half.x + fabs(a[1].y) * half.y + fabs(a[2].y) * half.z,
+                    fabs(a[0].z) * half.x + fabs(a[1].z) * half.y + fabs(a[2].z) * half.z};
+}
+
 /* The box around the transformed box. */
 static inline box box_transform(const box *bounds, const affine *by) {
     if (box_is_empty(bounds)) return BOX_EMPTY;
-    vector center = affine_point(by, box_center(bounds)), half = box_half_size(bounds);
-    const vector *a = by->axes;
-    vector reach = {fabs(a[0].x) * half.x + fabs(a[1].x) * half.y + fabs(a[2].x) * half.z,
-                    fabs(a[0].y) * half.x + fabs(a[1].y) * half.y + fabs(a[2].y) * half.z,
-                    fabs(a[0].z) * half.x + fabs(a[1].z) * half.y + fabs(a[2].z) * half.z};
+    vector center = affine_point(by, box_center(bounds)),
+           reach = box_reach(box_half_size(bounds), by);
     return (box){vector_subtract(center, reach), vector_add(center, reach)};
 }

@@ -2,19 +2,10 @@
 
 #include "protocol/text.h"
 #include "server/scene/nodes.h"
-#include "server/scene/paths.h"
+#include "server/scene/resolve.h"
 #include "server/scene/world.h"
 
 static const vector Y_AXIS = {0, 1, 0}, Z_AXIS = {0, 0, 1};
-
-/* False if the two directions leave the picture's up undecided. */
-static bool orient(viewpoint *view, vector forward, vector up) {
-    view->forward = vector_unit(forward);
-    vector right = vector_cross(view->forward, vector_unit(up));
-    view->right = vector_unit(right);
-    view->up = vector_cross(view->right, view->forward);
-    return vector_length(right) > 1e-9;
-}
 
 /* OpenGL's camera looks along -Z with Y up. OpenCV's is turned half round about X. */
 static double axis_sign(const camera *lens) {
@@ -28,14 +19,14 @@ static bool aim(const camera *lens, pose *local, wire_error *error) {
                          "target (%g, %g, %g) is the camera's position; they must differ",
                          lens->target.x, lens->target.y, lens->target.z);
     viewpoint view;
-    if (!(lens->has_up ? orient(&view, gaze, up)
-                       : orient(&view, gaze, Z_AXIS) || orient(&view, gaze, Y_AXIS)))
+    if (!(lens->has_up ? viewpoint_place(&view, local->position, gaze, up)
+                       : viewpoint_place(&view, local->position, gaze, Z_AXIS) ||
+                             viewpoint_place(&view, local->position, gaze, Y_AXIS)))
         return wire_fail(error, WIRE_BAD_ARGUMENT,
                          "up (%g, %g, %g) is zero or along the line of sight; it must cross it",
                          up.x, up.y, up.z);
-    double sign = axis_sign(lens);
-    affine axes = {{view.right, vector_scale(view.up, sign), vector_scale(view.forward, -sign)},
-                   local->position};
+    affine axes = view.to_world;
+    for (int i = 1; i < 3; i++) axes.axes[i] = vector_scale(axes.axes[i], axis_sign(lens));
     memcpy(local->rotation, pose_from_affine(&axes).rotation, sizeof local->rotation);
     return true;
 }
@@ -57,16 +48,47 @@ static bool edit_placement(camera *lens, pose *local, const wire_camera *args, w
     return !lens->aimed || aim(lens, local, error);
 }
 
+static bool calibrate(camera *lens, const wire_intrinsics *args, wire_error *error) {
+    if (wire_has(args->width) != wire_has(args->height))
+        return wire_fail(error, WIRE_BAD_ARGUMENT,
+                         "intrinsics must have both width and height, or neither");
+    if (!wire_within_limit("intrinsics.width", args->width.value, WIRE_MAX_IMAGE_PIXELS, error) ||
+        !wire_within_limit("intrinsics.height", args->height.value, WIRE_MAX_IMAGE_PIXELS, error))
+        return false;
+    lens->calibration = (imaging){
+        (uint32_t)args->width.value, (uint32_t)args->height.value, args->fx.value, args->fy.value,
+        args->cx.value + 0.5,        .cy = args->cy.value + 0.5};
+    memcpy(lens->calibration.distortion, args->distortion.value,
+           sizeof lens->calibration.distortion);
+    lens->kind = LENS_CALIBRATED;
+    return true;
+}
+
+static bool edit_projection(camera *lens, const wire_camera *args, wire_error *error) {
+    if (wire_has(args->fov_y_degrees) + wire_has(args->ortho_height) + wire_has(args->intrinsics) >
+        1)
+        return wire_fail(error, WIRE_BAD_ARGUMENT,
+                         "give only one of fov_y_degrees, ortho_height and intrinsics");
+    if (wire_has(args->fov_y_degrees) ||
+        (args->ortho_height.nil && lens->kind == LENS_ORTHOGRAPHIC) ||
+        (args->intrinsics.nil && lens->kind == LENS_CALIBRATED))
+        lens->kind = LENS_PERSPECTIVE;
+    if (wire_has(args->ortho_height))
+        lens->kind = LENS_ORTHOGRAPHIC, lens->ortho_height = args->ortho_height.value;
+    return !wire_has(args->intrinsics) || calibrate(lens, args->intrinsics.value, error);
+}
+
 /* A `fresh` lens takes the defaults of the fields that are absent. */
 static bool edit_camera(camera *lens, pose *local, const wire_camera *args, bool fresh,
                         wire_error *error) {
     if (fresh || args->fov_y_degrees.given) lens->fov_y_degrees = args->fov_y_degrees.value;
     if (fresh || args->near.given) lens->near = args->near.value;
     if (fresh || args->far.given) lens->far = args->far.value;
+    if (fresh || args->layers.given) lens->layers = args->layers.value;
     if (lens->near >= lens->far)
         return wire_fail(error, WIRE_BAD_ARGUMENT, "near is %g; it must be less than far, %g",
                          lens->near, lens->far);
-    return edit_placement(lens, local, args, error);
+    return edit_projection(lens, args, error) && edit_placement(lens, local, args, error);
 }
 
 /* Makes a camera if `place` is 0. */
@@ -110,72 +132,104 @@ static bool find_stored(scene_client *client, wire_target wanted, uint32_t *plac
         error->id = wanted.id;
         return ids_find_index(&client->objects, "camera", wanted.id, KIND_CAMERA, place, error);
     }
-    *place = paths_find(&client->home->nodes, wanted.path, client);
-    if (!*place)
-        return wire_fail(error, WIRE_UNKNOWN_ID, "camera \"%s\" is not a path in this world",
-                         wire_excerpt_of(wanted.path).text);
+    if (!nodes_find(client, "camera", wanted, place, error)) return false;
     return graph_node(&client->home->nodes, *place)->lens ||
            wire_fail(error, WIRE_BAD_ARGUMENT, "camera \"%s\" is a node; it must be a camera",
                      wire_excerpt_of(wanted.path).text);
 }
 
-bool camera_find(scene_client *client, wire_target wanted, viewpoint *view, wire_error *error) {
+static bool place_lens(scene_client *client, wire_target wanted, camera *lens, viewpoint *view,
+                       wire_error *error) {
     const graph *tree = &client->home->nodes;
     const wire_camera *fields = wanted.fields;
     pose local = POSE_IDENTITY;
     uint32_t place;
-    *view = (viewpoint){0};
-    if (fields ? !nodes_find_parent(client, &fields->parent, &place, error) ||
-                     !edit_camera(&view->lens, &local, fields, true, error)
+    if (fields ? !nodes_find(client, "parent", fields->parent.value, &place, error) ||
+                     !edit_camera(lens, &local, fields, true, error)
                : !find_stored(client, wanted, &place, error))
         return false;
-    if (!fields) view->lens = *graph_node(tree, place)->lens;
+    if (!fields) *lens = *graph_node(tree, place)->lens;
 
     affine holder = graph_world_transform(tree, graph_node(tree, place));
     affine offset = affine_from_pose(&local), placed = affine_combine(&holder, &offset);
-    double sign = axis_sign(&view->lens);
-    view->eye = placed.origin;
-    return orient(view, vector_scale(placed.axes[2], -sign), vector_scale(placed.axes[1], sign)) ||
+    double sign = axis_sign(lens);
+    return viewpoint_place(view, placed.origin, vector_scale(placed.axes[2], -sign),
+                           vector_scale(placed.axes[1], sign)) ||
            wire_fail(error, WIRE_BAD_ARGUMENT,
                      "the camera rides on a node whose scale flattens it");
 }
 
-static double tan_half_fov(const camera *lens) {
-    return tan(lens->fov_y_degrees * M_PI / 360);
-}
-
-viewpoint camera_framing(const box *bounds, double aspect) {
-    const double margin = 1.05;
-    viewpoint view = {.lens = {.fov_y_degrees = 35, .far = INFINITY}};
-    orient(&view, (vector){-0.62, 0.85, -0.5}, Z_AXIS);
-    vector center = box_is_empty(bounds) ? (vector){0, 0, 0} : box_center(bounds);
-
-    double slope = tan_half_fov(&view.lens) / margin, distance = 0;
-    for (int i = 0; !box_is_empty(bounds) && i < 8; i++) {
-        vector corner = vector_subtract(box_corner(bounds, i), center);
-        double reach =
-            fmax(fabs(vector_dot(corner, view.right)) / aspect, fabs(vector_dot(corner, view.up)));
-        distance = fmax(distance, reach / slope - vector_dot(corner, view.forward));
+/* A calibration that has a size supplies what the request leaves out, in its own proportions. */
+static bool choose_size(const camera *lens, const wire_size_slot *width,
+                        const wire_size_slot *height, uint32_t longest, imaging *image,
+                        wire_error *error) {
+    const imaging *own = &lens->calibration;
+    uint64_t across = width->value, down = height->value;
+    if (!wire_within_limit("width", across, longest, error) ||
+        !wire_within_limit("height", down, longest, error))
+        return false;
+    if (lens->kind == LENS_CALIBRATED && own->width) {
+        if (!wire_has(*width))
+            across = wire_has(*height) ? MAX((down * own->width + own->height / 2) / own->height, 1)
+                                       : own->width;
+        if (!wire_has(*height)) down = MAX((across * own->height + own->width / 2) / own->width, 1);
     }
-    if (!(distance > 0)) distance = 1;
-    view.eye = vector_subtract(center, vector_scale(view.forward, distance));
-    view.lens.near = distance / 1000;
-    return view;
+    *image = (imaging){.width = (uint32_t)across, .height = (uint32_t)down};
+    return wire_within_limit("the calibrated size", MAX(across, down), longest, error) &&
+           wire_within_limit("width x height", across * down, WIRE_MAX_IMAGE_PIXELS, error);
 }
 
-affine camera_frame(const viewpoint *of) {
-    vector x = of->right, y = of->up, z = vector_scale(of->forward, -1);
-    return (affine){{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}},
-                    {-vector_dot(x, of->eye), -vector_dot(y, of->eye), -vector_dot(z, of->eye)}};
+static void focus(const camera *lens, imaging *image) {
+    const imaging *own = &lens->calibration;
+    if (lens->kind == LENS_CALIBRATED) {
+        double across = own->width ? (double)image->width / own->width : 1;
+        double down = own->height ? (double)image->height / own->height : 1;
+        image->fx = own->fx * across, image->cx = own->cx * across;
+        image->fy = own->fy * down, image->cy = own->cy * down;
+        memcpy(image->distortion, own->distortion, sizeof image->distortion);
+        return;
+    }
+    double seen = lens->kind == LENS_ORTHOGRAPHIC ? lens->ortho_height
+                                                  : 2 * tan(lens->fov_y_degrees * M_PI / 360);
+    image->fx = image->fy = image->height / seen;
+    image->cx = image->width / 2.0, image->cy = image->height / 2.0;
 }
 
-void camera_project(const viewpoint *from, gpu_view *view) {
-    double near = from->lens.near, far = from->lens.far, zoom = 1 / tan_half_fov(&from->lens);
-    double depth_slope = near / (far - near); /* 0 when there is no far plane */
-    memset(view->projection, 0, sizeof view->projection);
-    view->projection[0] = (float)(zoom * view->height / view->width);
-    view->projection[5] = (float)zoom;
-    view->projection[10] = (float)depth_slope;
-    view->projection[11] = -1;
-    view->projection[14] = (float)(near * (1 + depth_slope));
+/* An orthographic depth buffer is linear, so its range is kept to the scene's. Rounding up to a
+ * power of two keeps that steady. */
+static double useful_far(const graph *tree, const viewpoint *view) {
+    affine index_frame = graph_index_frame(tree),
+           to_view = affine_combine(&view->to_view, &index_frame);
+    box indexed = box_tree_bounds(&tree->index), seen = box_transform(&indexed, &to_view);
+    return fmin(view->far, exp2(ceil(log2(fmax(-seen.min.z, view->near))) + 1));
+}
+
+bool camera_find(scene_client *client, const wire_reference_slot *wanted,
+                 const wire_size_slot *width, const wire_size_slot *height, viewpoint *view,
+                 wire_error *error) {
+    graph *tree = &client->home->nodes;
+    camera lens = {.fov_y_degrees = 35, .far = INFINITY, .layers = UINT32_MAX}; /* for framing */
+    if ((wire_has(*wanted) && !place_lens(client, wanted->value, &lens, view, error)) ||
+        !choose_size(&lens, width, height, client->all->renderer->max_image_side, &view->image,
+                     error))
+        return false;
+    focus(&lens, &view->image);
+    view->orthographic = lens.kind == LENS_ORTHOGRAPHIC;
+    view->near = lens.near, view->far = lens.far;
+    view->layers = lens.layers;
+    view->detail_scale = view->image.fy;
+    if (view->orthographic) view->far = useful_far(tree, view);
+    if (wire_has(*wanted)) return true;
+    box bounds = graph_bounds(tree, GRAPH_ROOT);
+    viewpoint_frame(view, &bounds);
+    return true;
+}
+
+bool camera_straighten(scene_client *client, viewpoint *view, warp **bent, wire_error *error) {
+    *bent = NULL;
+    if (!is_distorted(&view->image)) return true;
+    *bent = warp_obtain(&client->all->warps, &view->image, client->all->renderer->max_image_side);
+    if (!*bent) return wire_out_of_memory(error);
+    view->image = (*bent)->pinhole;
+    return true;
 }

@@ -1,33 +1,29 @@
 /* Cameras: nodes with a lens. */
 #pragma once
 
-#include "server/scene/edit.h"
+#include "server/scene/distortion.h"
 #include "server/scene/graph.h"
 
 struct camera {
     bool aimed, has_up; /* an aimed camera turns to its target whenever it is updated */
     vector target, up;
     wire_axes axes;
-    double fov_y_degrees, near, far;
+    enum { LENS_PERSPECTIVE, LENS_ORTHOGRAPHIC, LENS_CALIBRATED } kind;
+    double fov_y_degrees, ortho_height;
+    imaging calibration; /* of no size if none was given */
+    double near, far;
+    uint32_t layers;
 };
-
-/* A camera as it stands in the world, free of its parents' scale. */
-typedef struct {
-    vector eye, right, up, forward;
-    camera lens;
-} viewpoint;
 
 bool camera_create(edit *change, const wire_camera *args);
 bool camera_update(edit *change, const wire_camera *args);
 
-/* The camera that a request names, in a resolved graph. */
-bool camera_find(scene_client *client, wire_target wanted, viewpoint *view, wire_error *error);
+/* The camera that a request names, or else one that frames the scene. The graph must be resolved.
+ */
+bool camera_find(scene_client *client, const wire_reference_slot *wanted,
+                 const wire_size_slot *width, const wire_size_slot *height, viewpoint *view,
+                 wire_error *error);
 
-/* A three-quarter view that just holds the box in a picture of this width over height. */
-viewpoint camera_framing(const box *bounds, double aspect);
-
-/* From the world into the camera's frame. */
-affine camera_frame(const viewpoint *of);
-
-/* Sets the view's projection. Its size must be set. */
-void camera_project(const viewpoint *from, gpu_view *view);
+/* If the view has distortion, turns it into the pinhole that must be drawn, and gives a reference
+ * to the warp that leads back. Otherwise `bent` is NULL. */
+bool camera_straighten(scene_client *client, viewpoint *view, warp **bent, wire_error *error);

@@ -30,6 +30,7 @@ static bool apply(edit *change, wire_command_id command, const wire_args *args) 
     case WIRE_INSTANCES_CREATE: return instances_create(change, &args->instances);
     case WIRE_INSTANCES_UPDATE: return instances_update(change, &args->instances);
     case WIRE_INSTANCES_REMOVE: return instances_remove(change, &args->instances_remove);
+    case WIRE_LOD_CREATE: return lod_create(change, &args->lod);
     case WIRE_NODE_CREATE: return node_create(change, &args->node);
     case WIRE_NODE_UPDATE: return node_update(change, &args->node);
     case WIRE_NODE_POSES: return node_poses(change, &args->poses);
@@ -73,5 +74,8 @@ uint64_t scene_commit(scene_client *client, const frame *commands, const wire_co
     id_map_deinit(&change.last_updates);
 
     client->home->time = client->clock;
-    return ++client->home->commits;
+    client->all->past.commits++;
+    client->all->past.bytes_in += commands->size;
+    client->home->past.bytes_in += commands->size;
+    return ++client->home->past.commits;
 }

@@ -1,18 +1,24 @@
-/* Turns the nodes that are seen into a renderer's draw list. */
+/* Turns what is seen into a renderer's draw list. */
 #pragma once
 
-#include "base/sort.h"
-#include "server/scene/graph.h"
+#include "server/scene/culling.h"
+
+/* The nodes of one batch at one level. */
+typedef struct {
+    batch *look;
+    uint32_t level, first, count;
+} draw_group;
 
 /* Its memory is kept from one picture to the next. A zeroed one is ready. */
 typedef struct {
-    sort_pairs nodes;   /* to draw: each one's `order` and place */
-    sort_pairs batches; /* each one's rank, and the place of one of its nodes */
-    sort_pairs scratch;
+    sort_pairs by_age, by_rank, scratch; /* of what is seen, and of the groups */
+    ARRAY(draw_group) groups;
+    ARRAY(const sighted *) placed; /* for each placement */
     gpu_draw_list list;
-    uint64_t triangles, objects;
 } draw_builder;
 
-/* Fills `list` from `nodes`, moving them into the camera's frame. False if memory ran out. */
-bool draw_builder_run(draw_builder *builder, const graph *tree, const affine *to_view);
+/* Fills in the list but for its view, and adds what it draws to `stats`. The list borrows the
+ * culler's runs. False if memory ran out. */
+bool draw_builder_run(draw_builder *builder, const graph *tree, const culler *sight,
+                      const viewpoint *from, wire_stats *stats);
 void draw_builder_deinit(draw_builder *builder);

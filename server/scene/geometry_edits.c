@@ -154,7 +154,7 @@ static void settle(mesh *affected) {
     gpu->count = affected->refused ? 0 : affected->finished_count;
     gpu->first = (uint32_t)range.first + (gpu->indices ? 0 : (uint32_t)range.base_vertex);
     gpu->base_vertex = gpu->indices ? range.base_vertex : 0;
-    if (moved) affected->bounds_known = false;
+    if (moved) mesh_reshaped(affected);
     affected->enrolled = false;
     affected->created_at = affected->last_update = 0;
 }

@@ -1,11 +1,23 @@
 #include "server/scene/graph.h"
 
+#include "server/scene/instance_reading.h"
+
 bool graph_ready(graph *tree) {
-    node root = {.flags = NODE_ALIVE | NODE_VISIBLE | NODE_SHOWN, .local = POSE_IDENTITY};
-    return tree->nodes.count || array_push(&tree->nodes, root);
+    if (tree->nodes.count) return true;
+    node root = {.flags = NODE_ALIVE | NODE_VISIBLE | NODE_SHOWN,
+                 .local = POSE_IDENTITY,
+                 .layers = 1,
+                 .family = malloc(sizeof *root.family)};
+    if (root.family) root.family->world = AFFINE_IDENTITY;
+    if (root.family && array_push(&tree->nodes, root)) return true;
+    free(root.family);
+    return false;
 }
 
 void graph_deinit(graph *tree) {
+    if (tree->nodes.count) free(graph_node(tree, GRAPH_ROOT)->family);
+    id_map_deinit(&tree->names);
+    box_tree_deinit(&tree->index);
     array_deinit(&tree->nodes);
     array_deinit(&tree->stale);
     batch_table_deinit(&tree->batches);
@@ -18,14 +30,15 @@ bool graph_reserve(graph *tree, uint32_t parent) {
         !array_reserve(&tree->stale, wanted))
         return false;
     node *adopter = graph_node(tree, parent);
-    if (parent == GRAPH_ROOT || adopter->world) return true;
-    adopter->world = malloc(sizeof *adopter->world);
+    if (adopter->family) return true;
+    adopter->family = malloc(sizeof *adopter->family);
     graph_mark(tree, parent);
-    return adopter->world != NULL;
+    return adopter->family != NULL;
 }
 
 static void attach(graph *tree, uint32_t place, uint32_t parent) {
     node *child = graph_node(tree, place), *adopter = graph_node(tree, parent);
+    child->flags &= ~(uint32_t)NODE_ORPHANED;
     child->parent = parent;
     child->previous_sibling = 0;
     child->next_sibling = adopter->first_child;
@@ -34,7 +47,13 @@ static void attach(graph *tree, uint32_t place, uint32_t parent) {
     graph_mark(tree, place);
 }
 
+void graph_forget_bounds(graph *tree, uint32_t place) {
+    for (node *at; (at = graph_node(tree, place))->flags & NODE_BOUNDED; place = at->parent)
+        at->flags &= ~(uint32_t)NODE_BOUNDED;
+}
+
 static void detach(graph *tree, const node *child) {
+    graph_forget_bounds(tree, child->parent);
     if (child->previous_sibling)
         graph_node(tree, child->previous_sibling)->next_sibling = child->next_sibling;
     else
@@ -56,6 +75,7 @@ uint32_t graph_add(graph *tree, uint32_t parent) {
                                       .order = ++tree->created,
                                       .color = {UINT16_MAX, UINT16_MAX, UINT16_MAX, UINT16_MAX}};
     attach(tree, place, parent);
+    tree->alive++;
     return place;
 }
 
@@ -63,8 +83,10 @@ void graph_remove_leaf(graph *tree, uint32_t place) {
     node *leaf = graph_node(tree, place);
     graph_set_look(tree, place, NULL);
     detach(tree, leaf);
-    free(leaf->world);
-    free(leaf->name);
+    box_tree_set(&tree->index, place, &FLOAT_BOX_EMPTY);
+    tree->objects -= leaf->objects;
+    tree->alive--;
+    free(leaf->family);
     free(leaf->lens);
     *leaf = (node){.flags = leaf->flags & NODE_LISTED, .next_sibling = tree->first_free};
     tree->first_free = place;
@@ -73,6 +95,11 @@ void graph_remove_leaf(graph *tree, uint32_t place) {
 void graph_reparent(graph *tree, uint32_t place, uint32_t parent) {
     detach(tree, graph_node(tree, place));
     attach(tree, place, parent);
+}
+
+void graph_orphan(graph *tree, uint32_t place) {
+    graph_reparent(tree, place, GRAPH_ROOT);
+    graph_node(tree, place)->flags |= NODE_ORPHANED;
 }
 
 bool graph_within(const graph *tree, uint32_t place, uint32_t ancestor) {
@@ -124,34 +151,7 @@ uint64_t graph_batch_age(const graph *tree, batch *look) {
     return look->oldest;
 }
 
-/* ---- Resolving ---- */
-
-static void resolve_node(graph *tree, node *stale) {
-    const node *parent = graph_node(tree, stale->parent);
-    uint32_t flags = stale->flags & ~(uint32_t)(NODE_STALE | NODE_SHOWN | NODE_PASSES_LABEL);
-    if (flags & NODE_VISIBLE) flags |= parent->flags & NODE_SHOWN;
-    flags |= flags & NODE_LABELLED ? NODE_PASSES_LABEL : parent->flags & NODE_PASSES_LABEL;
-    if (!(flags & NODE_LABELLED))
-        stale->label = flags & NODE_PASSES_LABEL ? parent->label : stale->id;
-    stale->flags = flags;
-    if (stale->world) *stale->world = graph_world_transform(tree, stale);
-}
-
-static uint32_t highest_stale_ancestor(const graph *tree, uint32_t place) {
-    uint32_t highest = place;
-    for (; place != GRAPH_ROOT; place = graph_node(tree, place)->parent)
-        if (graph_node(tree, place)->flags & NODE_STALE) highest = place;
-    return highest;
-}
-
-void graph_resolve(graph *tree) {
-    array_each(listed, &tree->stale) {
-        node *marked = graph_node(tree, *listed);
-        marked->flags &= ~(uint32_t)NODE_LISTED;
-        if (!(marked->flags & NODE_STALE)) continue;
-        uint32_t top = highest_stale_ancestor(tree, *listed);
-        for (uint32_t place = top; place; place = graph_next(tree, place, top))
-            resolve_node(tree, graph_node(tree, place));
-    }
-    tree->stale.count = 0;
+uint32_t node_label(const node *of, uint32_t instance) {
+    uint32_t own = instance == NO_INSTANCE ? 0 : instance_label(of->look->key.instances, instance);
+    return own ? own : of->label;
 }

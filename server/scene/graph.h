@@ -10,16 +10,26 @@ enum { GRAPH_ROOT = 0 };
 enum {
     NODE_ALIVE = 1 << 0,
     NODE_VISIBLE = 1 << 1,
-    NODE_LABELLED = 1 << 2, /* it has a label of its own */
-    NODE_DRAW = 1 << 3,     /* it came from `draw`, and has no id */
-    NODE_STALE = 1 << 4,    /* it and its subtree must be resolved again */
-    NODE_LISTED = 1 << 5,   /* its place is in `graph.stale`; this outlives the node */
-    /* Set by resolving: */
-    NODE_SHOWN = 1 << 6,        /* it and all its ancestors are visible */
-    NODE_PASSES_LABEL = 1 << 7, /* it or an ancestor is labelled */
+    NODE_LABELLED = 1 << 2,     /* it has a label of its own */
+    NODE_DRAW = 1 << 3,         /* it came from `draw`, and has no id */
+    NODE_STALE = 1 << 4,        /* it and its subtree must be resolved again */
+    NODE_LISTED = 1 << 5,       /* its place is in `graph.stale`; this outlives the node */
+    NODE_LAYERED = 1 << 6,      /* it has layers of its own */
+    NODE_ORPHANED = 1 << 7,     /* its parent was another client's, and has gone */
+                                /* Set by resolving: */
+    NODE_SHOWN = 1 << 8,        /* it and all its ancestors are visible */
+    NODE_PASSES_LABEL = 1 << 9, /* it or an ancestor is labelled */
+    NODE_BOUNDED = 1 << 10,     /* its subtree is as it was when last measured */
 };
 
 typedef struct camera camera;
+typedef struct node_name node_name;
+
+/* What only a parent keeps. A leaf's transform and bounds are quicker to work out than to store. */
+typedef struct {
+    affine world;
+    box bounds; /* of its subtree */
+} node_family;
 
 typedef struct {
     uint32_t flags;
@@ -28,15 +38,15 @@ typedef struct {
     batch *look;    /* or NULL */
     uint64_t order; /* of creation, from 1 */
     uint16_t color[4];
-    uint32_t label; /* its own, or else as resolved */
+    uint32_t label, layers; /* its own, or else as resolved */
+    uint32_t objects;       /* that it shows, as resolved */
     uint32_t id;
     uint32_t first_child, previous_sibling, next_sibling;
     uint32_t previous_in_batch, next_in_batch;
-    /* Only a parent keeps its world transform. A leaf's is quicker to work out than to store. */
-    affine *world;
+    node_family *family; /* or NULL */
     scene_client *owner;
-    char *name;   /* or NULL */
-    camera *lens; /* or NULL */
+    node_name *name; /* or NULL */
+    camera *lens;    /* or NULL */
 } node;
 
 /* A zeroed one is empty, and needs `graph_ready`. */
@@ -44,8 +54,14 @@ typedef struct {
     ARRAY(node) nodes;
     ARRAY(uint32_t) stale; /* with room for every node, so that marking cannot fail */
     uint32_t first_free;   /* chained through `next_sibling` */
-    uint64_t created;
+    uint64_t created, alive;
     batch_table batches;
+    id_map names; /* from the hash of a name's end to the first node that has it */
+
+    /* As resolved: */
+    uint64_t objects; /* nodes and instances shown */
+    box_tree index;   /* of the nodes that show any, measured from `anchor` */
+    vector anchor;
 } graph;
 
 /* These two return false if memory ran out. */
@@ -63,9 +79,11 @@ static inline node *graph_node(const graph *tree, uint32_t place) {
 
 /* A visible white node at its parent's origin. */
 uint32_t graph_add(graph *tree, uint32_t parent);
-/* The node must have no children. */
+/* The node must have no children and no name. */
 void graph_remove_leaf(graph *tree, uint32_t place);
 void graph_reparent(graph *tree, uint32_t place, uint32_t parent);
+/* Moves it to the root, hidden until it is given a parent. */
+void graph_orphan(graph *tree, uint32_t place);
 /* Takes over the caller's reference to `look`, which may be NULL. */
 void graph_set_look(graph *tree, uint32_t place, batch *look);
 
@@ -87,14 +105,11 @@ static inline uint32_t graph_next(const graph *tree, uint32_t place, uint32_t to
     return 0;
 }
 
-/* Brings world transforms, visibility and labels up to date. */
-void graph_resolve(graph *tree);
+/* Notes that the subtrees of this node and its ancestors must be measured again. */
+void graph_forget_bounds(graph *tree, uint32_t place);
 
-/* In a resolved graph. */
-static inline affine graph_world_transform(const graph *tree, const node *of) {
-    affine local = affine_from_pose(&of->local);
-    return of->parent ? affine_combine(graph_node(tree, of->parent)->world, &local) : local;
-}
+/* What the label plane shows for a resolved node, or for one of its instances. */
+uint32_t node_label(const node *of, uint32_t instance);
 
 /* The `order` of the batch's oldest node. */
 uint64_t graph_batch_age(const graph *tree, batch *look);

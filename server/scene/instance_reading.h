@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/unaligned.h"
-#include "server/scene/box.h"
+#include "server/scene/box_tree.h"
 #include "server/scene/instances.h"
 
 /* From a row of the matrix column. */
@@ -16,9 +16,18 @@ static inline bool instance_visible(const instance_set *set, uint32_t index) {
     return !column || column->bytes[index];
 }
 
-affine instance_transform(const instance_set *set, uint32_t index);
+/* The instance's transform, followed by `outer`. */
+affine instance_placed(const instance_set *set, uint32_t index, const affine *outer);
+
+/* 0 if it has none of its own. */
+uint32_t instance_label(const instance_set *set, uint32_t index);
 
 instance_tally instances_tally(instance_set *set);
 
 /* Around every visible instance of something with these bounds. */
 box instances_bounds(const instance_set *set, const box *each);
+
+/* Puts each row from `first` up to `end` into the tree, around something with these bounds. Rows
+ * that are hidden or past the set's end are taken out. */
+void instances_index(const instance_set *set, const float_box *each, size_t first, size_t end,
+                     box_tree *tree);

@@ -30,6 +30,7 @@ enum {
     POSE_COLUMNS =
         1 << GPU_INSTANCE_POSITION | 1 << GPU_INSTANCE_ROTATION | 1 << GPU_INSTANCE_SCALE,
     MATRIX_COLUMN = 1 << GPU_INSTANCE_MATRIX,
+    PLACING_COLUMNS = POSE_COLUMNS | MATRIX_COLUMN | 1 << GPU_INSTANCE_VISIBLE,
     TALLIED_COLUMNS = 1 << GPU_INSTANCE_SCALE | MATRIX_COLUMN | 1 << GPU_INSTANCE_VISIBLE,
 };
 
@@ -191,6 +192,23 @@ static void write_column(store *data, const instance_plan *plan, gpu_column colu
         store_write(data, plan->lowest * row_size, bytes);
 }
 
+static void announce_moves(const instance_set *set, const instance_plan *plan, uint32_t old_count) {
+    const resource *base = &set->base;
+    if (plan->reset & PLACING_COLUMNS) resource_announce_change(base, ALL_ROWS);
+    if (plan->count != old_count)
+        resource_announce_change(
+            base, (gpu_range){MIN(plan->count, old_count), MAX(plan->count, old_count)});
+    if (!(plan->written & PLACING_COLUMNS) || !plan->rows) return;
+
+    if (!plan->index)
+        resource_announce_change(base, (gpu_range){plan->lowest, plan->lowest + plan->rows});
+    else if (plan->rows > MOST_ROWS_NOTED)
+        resource_announce_change(base, (gpu_range){plan->lowest, plan->highest + 1});
+    else
+        for (size_t row = 0; row < plan->rows; row++)
+            resource_announce_change(base, (gpu_range){plan->index[row], plan->index[row] + 1});
+}
+
 static bool edit_set(edit *change, instance_set *set, const wire_instances *args, bool creating) {
     instance_plan plan;
     if (!make_plan(set, args, creating, &plan, &change->error)) return false;
@@ -210,7 +228,9 @@ static bool edit_set(edit *change, instance_set *set, const wire_instances *args
     }
     if (plan.count != set->gpu.count || (plan.written | plan.reset) & TALLIED_COLUMNS)
         set->tally.known = false;
+    uint32_t old_count = set->gpu.count;
     set->gpu.count = plan.count;
+    announce_moves(set, &plan, old_count);
     return true;
 }
 
@@ -266,6 +286,7 @@ static bool remove_rows(instance_set *set, uint32_t first, uint32_t span, wire_r
     for (gpu_column column = 0; column < GPU_COLUMN_COUNT; column++)
         if (set->gpu.columns[column])
             close_up(&set->columns[column], COLUMNS[column].row_size, first, doomed, span);
+    resource_announce_change(&set->base, (gpu_range){first, set->gpu.count});
     for (uint32_t i = 0; i < span; i++) set->gpu.count -= doomed[i];
     set->tally.known = false;
     free(doomed);

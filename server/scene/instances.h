@@ -4,6 +4,8 @@
 #include "server/scene/edit.h"
 #include "server/scene/store.h"
 
+#define NO_INSTANCE UINT32_MAX
+
 /* How many instances are visible, and how many of those are mirrored. */
 typedef struct {
     bool known;

@@ -33,9 +33,19 @@ size_t stream_value_size(const gpu_stream *stream) {
     return SIZES[stream->scalar] * stream->components;
 }
 
+void mesh_reshaped(mesh *changed) {
+    changed->bounds_known = changed->triangles_indexed = false;
+    free(changed->as_occluder);
+    changed->as_occluder = NULL;
+    resource_announce_change(&changed->base, ALL_ROWS);
+}
+
 static void mesh_deinit(resource *base) {
+    mesh *doomed = (mesh *)base;
     for (size_t slot = 0; slot < MESH_BUFFER_COUNT; slot++)
-        resource_use_end(&((mesh *)base)->buffers[slot]);
+        resource_use_end(&doomed->buffers[slot]);
+    box_tree_destroy(doomed->triangle_tree);
+    free(doomed->as_occluder);
 }
 
 static void set_attribute(mesh *made, size_t slot, buffer *from, wire_vertex_format format,

@@ -1,7 +1,7 @@
 /* Meshes: a way of reading buffers as primitives. */
 #pragma once
 
-#include "server/scene/box.h"
+#include "server/scene/box_tree.h"
 #include "server/scene/buffer.h"
 
 /* What the client asked to have drawn. */
@@ -20,14 +20,20 @@ typedef struct {
 
 enum { MESH_INDICES = GPU_ATTRIBUTE_COUNT, MESH_BUFFER_COUNT };
 
+typedef struct outline outline;
+
 typedef struct {
     resource base;
     resource_use buffers[MESH_BUFFER_COUNT]; /* each attribute's, then the indices' */
     gpu_geometry gpu;
     mesh_range range;
     index_span span; /* of the indices as they are stored */
+    /* Each is worked out when first needed. */
     box bounds;
-    bool bounds_known;
+    bool bounds_known, triangles_indexed;
+    box_tree *triangle_tree;
+    outline *as_occluder;
+
     bool refused; /* it failed at the end of the frame that made it, and draws nothing */
 
     /* The frame being applied: see geometry_edits.h. */
@@ -45,6 +51,9 @@ static inline buffer *mesh_buffer(const mesh *of, size_t slot) {
 
 bool mesh_create(edit *change, const wire_mesh *args);
 bool mesh_update(edit *change, const wire_mesh *args);
+
+/* Forgets what was worked out from its triangles, and tells its users. */
+void mesh_reshaped(mesh *changed);
 
 /* Bytes in one value of the stream. */
 size_t stream_value_size(const gpu_stream *stream);

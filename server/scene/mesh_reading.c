@@ -31,8 +31,18 @@ static inline vector position_at(const gpu_geometry *gpu, uint32_t at) {
                     component(stream, value, 2)};
 }
 
-vector mesh_position(const mesh *of, uint32_t at) {
-    return position_at(&of->gpu, at);
+static bool is_finite(vector v) {
+    return isfinite(v.x + v.y + v.z);
+}
+
+bool mesh_triangle(const mesh *of, uint32_t index, vector corners[3]) {
+    const gpu_geometry *gpu = &of->gpu;
+    uint32_t start = gpu->primitive == GPU_TRIANGLES ? 3 * index : index;
+    uint32_t swapped = gpu->primitive == GPU_TRIANGLE_STRIP && index % 2;
+    corners[0] = position_at(gpu, gpu->primitive == GPU_TRIANGLE_FAN ? 0 : start);
+    corners[1] = position_at(gpu, start + 1 + swapped);
+    corners[2] = position_at(gpu, start + 2 - swapped);
+    return is_finite(vector_add(vector_add(corners[0], corners[1]), corners[2]));
 }
 
 uint32_t mesh_triangle_count(const mesh *of) {
@@ -45,9 +55,29 @@ const box *mesh_bounds(mesh *of) {
     box bounds = BOX_EMPTY;
     for (uint32_t at = 0; at < of->gpu.count; at++) {
         vector position = position_at(&of->gpu, at);
-        if (isfinite(position.x + position.y + position.z)) box_merge_point(&bounds, position);
+        if (is_finite(position)) box_merge_point(&bounds, position);
     }
     of->bounds = bounds;
     of->bounds_known = true;
     return &of->bounds;
+}
+
+const box_tree *mesh_triangle_tree(mesh *of) {
+    if (of->triangles_indexed) return of->triangle_tree;
+    if (!of->triangle_tree) of->triangle_tree = calloc(1, sizeof *of->triangle_tree);
+    box_tree *tree = of->triangle_tree;
+    uint32_t count = mesh_triangle_count(of);
+    if (!tree || !box_tree_reserve(tree, count)) return NULL;
+
+    for (uint32_t index = 0; index < tree->capacity; index++) {
+        box bounds = BOX_EMPTY;
+        vector corners[3];
+        if (index < count && mesh_triangle(of, index, corners))
+            for (int i = 0; i < 3; i++) box_merge_point(&bounds, corners[i]);
+        float_box padded = float_box_from(&bounds);
+        box_tree_set(tree, index, &padded);
+    }
+    box_tree_refresh(tree);
+    of->triangles_indexed = true;
+    return tree;
 }

@@ -1,6 +1,8 @@
 #include "server/scene/nodes.h"
 
 #include "base/unaligned.h"
+#include "protocol/text.h"
+#include "server/scene/paths.h"
 #include "server/scene/world.h"
 
 #include <string.h>
@@ -11,25 +13,32 @@ static graph *graph_of(const scene_client *client) {
 
 /* ---- Name and parent ---- */
 
-bool nodes_find_parent(scene_client *client, const wire_id_slot *parent, uint32_t *place,
-                       wire_error *error) {
-    uint32_t entry = id_map_get(&client->objects.map, parent->value);
+bool nodes_find(scene_client *client, const char *field, wire_target wanted, uint32_t *place,
+                wire_error *error) {
+    if (wanted.path.data) {
+        *place = paths_find(graph_of(client), wanted.path, client);
+        return *place || wire_fail(error, WIRE_UNKNOWN_ID, "%s \"%s\" is not a path in this world",
+                                   field, wire_excerpt_of(wanted.path).text);
+    }
+    uint32_t entry = id_map_get(&client->objects.map, wanted.id);
     *place = ids_index(entry);
-    return !parent->value || ids_is_node(entry) ||
-           ids_find_index(&client->objects, "parent", parent->value, KIND_NODE, place, error);
+    if (!wanted.id || ids_is_node(entry)) return true;
+    if (!error->id) error->id = wanted.id;
+    return ids_find_index(&client->objects, field, wanted.id, KIND_NODE, place, error);
 }
 
 bool node_links_prepare(edit *change, uint32_t place, const wire_text_slot *name,
-                        const wire_id_slot *parent, node_links *links) {
+                        const wire_reference_slot *parent, node_links *links) {
     graph *tree = graph_of(change->client);
     *links = (node_links){.renames = name->given, .reparents = parent->given};
-    if (!nodes_find_parent(change->client, parent, &links->parent, &change->error)) return false;
+    if (!nodes_find(change->client, "parent", parent->value, &links->parent, &change->error))
+        return false;
     if (place && graph_within(tree, links->parent, place))
         return wire_fail(&change->error, WIRE_BAD_ARGUMENT,
                          "parent %u is this node or lies below it; a hierarchy can have no cycle",
-                         parent->value);
+                         graph_node(tree, links->parent)->id);
     if (!graph_reserve(tree, links->parent)) return wire_out_of_memory(&change->error);
-    if (name->value.size) links->name = text_duplicate(name->value);
+    if (name->value.size) links->name = paths_create_name(tree, name->value);
     return links->name || !name->value.size || wire_out_of_memory(&change->error);
 }
 
@@ -44,10 +53,7 @@ uint32_t node_links_set(edit *change, uint32_t place, const node_links *links, u
     } else if (links->reparents) {
         graph_reparent(tree, place, links->parent);
     }
-    if (links->renames) {
-        free(graph_node(tree, place)->name);
-        graph_node(tree, place)->name = links->name;
-    }
+    if (links->renames) paths_rename(tree, place, links->name);
     graph_mark(tree, place);
     return place;
 }
@@ -98,9 +104,10 @@ static bool find_look(edit *change, const batch *current, const wire_node *args,
     *look = NULL;
     if (!edit_key(change, "mesh", &args->mesh, KIND_MESH, &key.geometry) ||
         !edit_key(change, "skin", &args->skin, KIND_SKIN, &key.surface) ||
-        !edit_key(change, "instances", &args->instances, KIND_INSTANCES, &key.instances))
+        !edit_key(change, "instances", &args->instances, KIND_INSTANCES, &key.instances) ||
+        !edit_key(change, "lod", &args->lod, KIND_LOD, &key.detail))
         return false;
-    if (!key.geometry && !key.surface && !key.instances) return true;
+    if (!key.geometry && !key.surface && !key.instances && !key.detail) return true;
     *look = batch_obtain(&graph_of(change->client)->batches, key);
     return *look || wire_out_of_memory(&change->error);
 }
@@ -130,6 +137,10 @@ static uint32_t edit_node(edit *change, uint32_t place, const wire_node *args) {
     for (int i = 0; args->color.given && i < 4; i++)
         edited->color[i] = (uint16_t)(args->color.value[i] * UINT16_MAX + 0.5);
     if (args->visible.given) set_flag(edited, NODE_VISIBLE, args->visible.value);
+    if (args->layers.given) {
+        set_flag(edited, NODE_LAYERED, !args->layers.nil);
+        edited->layers = args->layers.value;
+    }
     if (args->label.given) {
         set_flag(edited, NODE_LABELLED, !args->label.nil);
         edited->label = args->label.value;
@@ -215,11 +226,15 @@ void nodes_remove(scene_client *client, uint32_t place) {
     while (place != above) {
         const node *doomed = graph_node(tree, place);
         if (doomed->first_child) {
-            place = doomed->first_child;
+            if (graph_node(tree, doomed->first_child)->owner == client)
+                place = doomed->first_child;
+            else
+                graph_orphan(tree, doomed->first_child);
             continue;
         }
         uint32_t parent = doomed->parent;
         ids_unbind(&client->objects, doomed->id);
+        paths_rename(tree, place, NULL);
         graph_remove_leaf(tree, place);
         place = parent;
     }

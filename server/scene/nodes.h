@@ -1,7 +1,7 @@
 /* The commands that make, change and remove nodes. */
 #pragma once
 
-#include "server/scene/edit.h"
+#include "server/scene/graph.h"
 
 bool node_create(edit *change, const wire_node *args);
 bool node_update(edit *change, const wire_node *args);
@@ -12,22 +12,22 @@ bool node_poses(edit *change, const wire_poses *args);
  */
 typedef struct {
     bool renames, reparents;
-    char *name;
+    node_name *name;
     uint32_t parent;
 } node_links;
 
 /* `place` is 0 for a node that is yet to be made. On success, `node_links_set` must follow. */
 bool node_links_prepare(edit *change, uint32_t place, const wire_text_slot *name,
-                        const wire_id_slot *parent, node_links *links);
+                        const wire_reference_slot *parent, node_links *links);
 /* Returns the node, which is made if `place` is 0, and given `id` unless that is 0. */
 uint32_t node_links_set(edit *change, uint32_t place, const node_links *links, uint32_t id,
                         object_kind kind);
 
-/* The node that a `parent` field names; the root if it names none. */
-bool nodes_find_parent(scene_client *client, const wire_id_slot *parent, uint32_t *place,
-                       wire_error *error);
+/* The node or camera that a field names by id or path; the root if it names none. */
+bool nodes_find(scene_client *client, const char *field, wire_target wanted, uint32_t *place,
+                wire_error *error);
 
-/* Removes a node and its subtree, and frees their ids. */
+/* Removes a node and its subtree, and frees their ids. Other clients' nodes in it are orphaned. */
 void nodes_remove(scene_client *client, uint32_t place);
 void nodes_remove_draws(scene_client *client);
 void nodes_remove_all(scene_client *client);

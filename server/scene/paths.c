@@ -1,14 +1,54 @@
 #include "server/scene/paths.h"
 
-#include <string.h>
+#include "protocol/text.h"
+
+/* Of what follows the last slash, which a name and any path to it have in common. */
+static uint32_t hash_of_end(wire_span text) {
+    uint32_t hash = 1;
+    const uint8_t *bytes = text.data;
+    for (size_t i = text.size; i && bytes[i - 1] != '/'; i--)
+        hash = (hash ^ bytes[i - 1]) * 16777619u;
+    return hash ? hash : 1;
+}
+
+node_name *paths_create_name(graph *tree, wire_span text) {
+    node_name *name = id_map_reserve(&tree->names) ? calloc(1, sizeof *name + text.size + 1) : NULL;
+    if (name) memcpy(name->text, text.data, text.size);
+    return name;
+}
+
+static void unlink_name(graph *tree, const node_name *name) {
+    uint32_t hash = hash_of_end(wire_text(name->text));
+    if (name->next) graph_node(tree, name->next)->name->previous = name->previous;
+    if (name->previous)
+        graph_node(tree, name->previous)->name->next = name->next;
+    else if (name->next)
+        id_map_set(&tree->names, hash, name->next);
+    else
+        id_map_remove(&tree->names, hash);
+}
+
+void paths_rename(graph *tree, uint32_t place, node_name *name) {
+    node *named = graph_node(tree, place);
+    if (named->name) unlink_name(tree, named->name);
+    free(named->name);
+    named->name = name;
+    if (!name) return;
+    uint32_t hash = hash_of_end(wire_text(name->text));
+    name->next = id_map_get(&tree->names, hash);
+    if (name->next) graph_node(tree, name->next)->name->previous = place;
+    id_map_set(&tree->names, hash, place);
+}
 
 /* Matched from the end, a name at a time, so that a name may itself hold a slash. */
 static bool has_path(const graph *tree, uint32_t place, wire_span path) {
     const char *text = path.data;
     size_t left = path.size;
     for (bool last = true; place != GRAPH_ROOT; place = graph_node(tree, place)->parent) {
-        const char *name = graph_node(tree, place)->name;
-        if (!name) continue;
+        const node *step = graph_node(tree, place);
+        if (step->flags & NODE_ORPHANED) return false;
+        if (!step->name) continue;
+        const char *name = step->name->text;
         if (!last && (!left || text[--left] != '/')) return false;
         size_t length = strlen(name);
         if (length > left || memcmp(text + left - length, name, length) != 0) return false;
@@ -25,8 +65,9 @@ static bool preferred(const node *candidate, const node *other, const scene_clie
 
 uint32_t paths_find(const graph *tree, wire_span path, const scene_client *asker) {
     uint32_t best = 0;
-    for (uint32_t place = 1; place < tree->nodes.count; place++)
-        if (graph_node(tree, place)->name && has_path(tree, place, path) &&
+    for (uint32_t place = id_map_get(&tree->names, hash_of_end(path)); place;
+         place = graph_node(tree, place)->name->next)
+        if (has_path(tree, place, path) &&
             (!best || preferred(graph_node(tree, place), graph_node(tree, best), asker)))
             best = place;
     return best;

@@ -1,7 +1,19 @@
-/* Paths: the names of a node and its named ancestors, joined by "/". */
+/* Names and paths. A path is the names of a node and its named ancestors, joined by "/". */
 #pragma once
 
 #include "server/scene/graph.h"
+
+/* Nodes whose names end alike are chained, so a lookup tries only those. */
+struct node_name {
+    uint32_t previous, next;
+    char text[];
+};
+
+/* Makes sure that `paths_rename` cannot fail with it. NULL if memory ran out. */
+node_name *paths_create_name(graph *tree, wire_span text);
+
+/* Takes the name, which may be NULL. */
+void paths_rename(graph *tree, uint32_t place, node_name *name);
 
 /* The node at this path, or 0. Among several, `asker`'s own come first, and then the oldest. */
 uint32_t paths_find(const graph *tree, wire_span path, const scene_client *asker);

@@ -1,94 +1,125 @@
-/* A `render` request, from its camera to a picture in flight. */
+/* A `render` request, from its cameras to pictures in flight. */
 #include "server/scene/camera.h"
-#include "server/scene/instance_reading.h"
-#include "server/scene/mesh_reading.h"
+#include "server/scene/exposure.h"
+#include "server/scene/resolve.h"
 #include "server/scene/world.h"
 
-_Static_assert((int)WIRE_PLANE_INSTANCE == (int)GPU_PLANE_INSTANCE,
+_Static_assert((int)WIRE_PLANE_NORMAL == (int)GPU_PLANE_NORMAL,
                "the table lists the planes in the order of gpu_plane");
 
-static bool describe_view(const gpu_renderer *renderer, const wire_render *request, gpu_view *view,
-                          wire_error *error) {
-    uint64_t width = request->width.value, height = request->height.value;
-    uint64_t samples = request->samples.value;
-    if (!wire_within_limit("width", width, renderer->max_image_side, error) ||
-        !wire_within_limit("height", height, renderer->max_image_side, error) ||
-        !wire_within_limit("samples", samples, renderer->max_samples, error) ||
-        !wire_within_limit("width x height x samples", width * height * samples,
-                           WIRE_MAX_IMAGE_PIXELS, error))
+/* Each holds a buffer of the device's, however small it is. */
+enum { LEAST_SHOT_SIZE = 64 << 10 };
+
+static double milliseconds_since(uint64_t start_ns) {
+    return (double)(uv_hrtime() - start_ns) / 1e6;
+}
+
+/* A view's fields, with those that it lacks from the request. */
+static wire_render inherit_fields(const wire_render *view, const wire_render *request) {
+    wire_render merged = *view;
+    if (!view->camera.given) merged.camera = request->camera;
+    if (!view->width.given) merged.width = request->width;
+    if (!view->height.given) merged.height = request->height;
+    if (!view->planes.given) merged.planes = request->planes;
+    if (!view->background.given) merged.background = request->background;
+    if (!view->samples.given) merged.samples = request->samples;
+    if (!view->culling.given) merged.culling = request->culling;
+    return merged;
+}
+
+/* `pixels` counts those of the whole request. */
+static bool set_up_shot(exposure *of, const wire_render *fields, viewpoint *from, uint64_t *pixels,
+                        wire_error *error) {
+    shot *taken = &array_last(&of->shots);
+    uint64_t samples = fields->samples.value;
+    if (!wire_within_limit("samples", samples, of->all->renderer->max_samples, error) ||
+        !camera_find(of->client, &fields->camera, &fields->width, &fields->height, from, error))
         return false;
-    *view = (gpu_view){.width = (uint32_t)width,
-                       .height = (uint32_t)height,
-                       .samples = (uint32_t)samples,
-                       .planes = request->planes.value};
-    for (int i = 0; i < 4; i++) view->background[i] = (float)request->background.value[i];
+    wire_picture *result = &of->views.items[of->views.count++];
+    *result = of->result;
+    result->width = (wire_size_slot)WIRE_GIVEN(from->image.width);
+    result->height = (wire_size_slot)WIRE_GIVEN(from->image.height);
+
+    gpu_view *view = &taken->drawn;
+    *view = (gpu_view){from->image.width, from->image.height, (uint32_t)samples,
+                       .planes = fields->planes.value};
+    for (int i = 0; i < 4; i++) view->background[i] = (float)fields->background.value[i];
+    size_t sent_size = gpu_picture_size(view);
+    if (!camera_straighten(of->client, from, &taken->lens, error)) return false;
+    viewpoint_project(from, view);
+    *pixels += samples * MAX((uint64_t)view->width * view->height,
+                             result->width.value * result->height.value);
+    of->size += MAX(gpu_picture_size(view), LEAST_SHOT_SIZE);
+    if (!wire_within_limit("width x height x samples", *pixels, WIRE_MAX_IMAGE_PIXELS, error))
+        return false;
+    if (taken->lens) taken->warped = malloc(sent_size + 1);
+    return !taken->lens || taken->warped || wire_out_of_memory(error);
+}
+
+static bool build_list(scene_client *client, const viewpoint *from, wire_culling mode,
+                       wire_stats *stats) {
+    const graph *tree = &client->home->nodes;
+    culler *sight = &client->all->sight;
+    if (!culler_run(sight, tree, from, mode) ||
+        !draw_builder_run(&client->all->builder, tree, sight, from, stats))
+        return false;
+    stats->objects_culled.value = tree->objects - stats->objects_drawn.value;
+    stats->objects_thinned.value = sight->thinned;
+    /* A hidden branch of a tree is counted as if it were full. */
+    stats->objects_occluded.value =
+        MIN(sight->occluded, stats->objects_culled.value - sight->thinned);
     return true;
 }
 
-static bool gather_shown(const graph *tree, sort_pairs *shown) {
-    shown->count = 0;
-    for (uint32_t place = 1; place < tree->nodes.count; place++) {
-        const node *each = graph_node(tree, place);
-        const mesh *geometry = each->look ? each->look->key.geometry : NULL;
-        if (each->flags & NODE_SHOWN && geometry && geometry->gpu.count &&
-            !array_push(shown, (sort_pair){each->order, place}))
-            return false;
-    }
-    return true;
-}
-
-static box bounds_of(const graph *tree, const sort_pairs *shown) {
-    box bounds = BOX_EMPTY;
-    array_each(entry, shown) {
-        const node *each = graph_node(tree, entry->value);
-        box local = *mesh_bounds(each->look->key.geometry);
-        if (each->look->key.instances) local = instances_bounds(each->look->key.instances, &local);
-        affine placed = graph_world_transform(tree, each);
-        box_merge(&bounds, box_transform(&local, &placed));
-    }
-    return bounds;
-}
-
-static bool build_list(scene_client *client, const wire_render *request, wire_error *error) {
-    graph *tree = &client->home->nodes;
-    draw_builder *builder = &client->all->builder;
-    gpu_view *view = &builder->list.view;
-    if (!describe_view(client->all->renderer, request, view, error)) return false;
-    graph_resolve(tree);
-    if (!gather_shown(tree, &builder->nodes)) return wire_out_of_memory(error);
-
+static bool take_shot(exposure *of, const wire_render *fields, uint64_t began, uint64_t *pixels,
+                      wire_error *error) {
+    gpu_renderer *renderer = of->all->renderer;
+    gpu_draw_list *list = &of->all->builder.list;
+    shot *taken = &of->shots.items[of->shots.count++];
+    *taken = (shot){.stats = stats_zeroed()};
+    wire_stats *stats = &taken->stats;
     viewpoint from;
-    if (!wire_has(request->camera)) {
-        box bounds = bounds_of(tree, &builder->nodes);
-        from = camera_framing(&bounds, (double)view->width / view->height);
-    } else if (!camera_find(client, request->camera.value, &from, error)) {
-        return false;
-    }
-    camera_project(&from, view);
-    affine to_view = camera_frame(&from);
-    return draw_builder_run(builder, tree, &to_view) || wire_out_of_memory(error);
+    if (!set_up_shot(of, fields, &from, pixels, error)) return false;
+    if (!build_list(of->client, &from, fields->culling.value, stats))
+        return wire_out_of_memory(error);
+    stats->scene_ms.value = milliseconds_since(began);
+
+    gpu_error fault;
+    list->view = taken->drawn;
+    taken->picture = renderer->submit(renderer, list, &fault);
+    if (!taken->picture) return wire_fail(error, WIRE_RENDERER, "%s", fault.message);
+    stats->draw_calls.value = taken->picture->draw_calls;
+    stats->uploaded_bytes.value = taken->picture->uploaded_bytes;
+    stats->gpu_bytes.value = renderer->resident_bytes;
+    stats->cpu_ms.value = milliseconds_since(began);
+    return true;
 }
 
-gpu_picture *scene_render(scene_client *client, const wire_render *request, wire_picture *result,
-                          wire_stats *stats, wire_error *error) {
-    gpu_renderer *renderer = client->all->renderer;
-    const draw_builder *builder = &client->all->builder;
-    if (!build_list(client, request, error)) return NULL;
-    gpu_error fault;
-    gpu_picture *picture = renderer->submit(renderer, &builder->list, &fault);
-    if (!picture) {
-        wire_error_set(error, WIRE_RENDERER, "%s", fault.message);
-        return NULL;
+static bool take_shots(exposure *of, const wire_render *request, const wire_render *views,
+                       size_t count, wire_error *error) {
+    world *home = of->client->home;
+    uint64_t began = uv_hrtime(), pixels = 0;
+    if (!graph_resolve(&home->nodes)) return wire_out_of_memory(error);
+    of->stats = stats_zeroed();
+    of->result =
+        (wire_picture){.frame = WIRE_GIVEN(home->past.commits), .time = WIRE_GIVEN(home->time)};
+    for (size_t i = 0; i < count; i++, began = uv_hrtime()) {
+        wire_render fields = inherit_fields(&views[i], request);
+        if (!take_shot(of, &fields, began, &pixels, error)) return false;
     }
-    *stats = (wire_stats){.draw_calls = WIRE_GIVEN(picture->draw_calls),
-                          .triangles = WIRE_GIVEN(builder->triangles),
-                          .objects_drawn = WIRE_GIVEN(builder->objects),
-                          .objects_culled = WIRE_GIVEN(0),
-                          .uploaded_bytes = WIRE_GIVEN(picture->uploaded_bytes)};
-    *result = (wire_picture){.frame = WIRE_GIVEN(client->home->commits),
-                             .time = WIRE_GIVEN(client->home->time),
-                             .width = WIRE_GIVEN(request->width.value),
-                             .height = WIRE_GIVEN(request->height.value),
-                             .stats = WIRE_GIVEN(stats)};
-    return picture;
+    (count ? &of->shots.items->stats : &of->stats)->bytes_in.value =
+        home->past.bytes_in - home->bytes_in_at_picture;
+    home->bytes_in_at_picture = home->past.bytes_in;
+    return true;
+}
+
+exposure *scene_render(scene_client *client, const wire_render *request, wire_error *error) {
+    bool has_views = wire_has(request->views);
+    wire_rows views = has_views ? request->views.value : (wire_rows){request, 1};
+    exposure *made = exposure_create(client, views.count);
+    if (!made) return (void)wire_out_of_memory(error), NULL;
+    made->has_views = has_views;
+    if (take_shots(made, request, views.data, views.count, error)) return made;
+    exposure_release(made);
+    return NULL;
 }

@@ -8,7 +8,7 @@ void *resource_create(size_t size, gpu_renderer *renderer, void (*deinit)(resour
 
 void resource_release(resource *held) {
     if (!held || --held->references) return;
-    held->deinit(held);
+    if (held->deinit) held->deinit(held);
     free(held);
 }
 
@@ -27,4 +27,9 @@ void resource_use_end(resource_use *use) {
     if (use->next) use->next->previous = use->previous;
     *use = (resource_use){0};
     resource_release(target);
+}
+
+void resource_announce_change(const resource *changed, gpu_range rows) {
+    for (const resource_use *use = changed->uses; use; use = use->next)
+        if (use->user->on_change) use->user->on_change(use->user, rows);
 }

@@ -12,6 +12,7 @@ typedef enum {
     KIND_TEXTURE,
     KIND_SKIN,
     KIND_INSTANCES,
+    KIND_LOD,
 } object_kind;
 
 typedef struct resource resource;
@@ -28,8 +29,12 @@ struct resource {
     uint32_t id; /* the one it was created with, kept for messages */
     resource_use *uses;
     gpu_renderer *renderer;
-    void (*deinit)(resource *);
+    void (*deinit)(resource *); /* optional */
+    void (*on_change)(resource *,
+                      gpu_range rows); /* optional: something that it uses changed shape */
 };
+
+static const gpu_range ALL_ROWS = {0, SIZE_MAX};
 
 /* A zeroed struct of `size` bytes with one reference. NULL if memory ran out. */
 void *resource_create(size_t size, gpu_renderer *renderer, void (*deinit)(resource *));
@@ -44,3 +49,6 @@ void resource_release(resource *held);
 /* A NULL `target` is no use. */
 void resource_use_begin(resource_use *use, resource *user, resource *target);
 void resource_use_end(resource_use *use);
+
+/* Tells its users that its shape has changed: in these rows, if it is an instance set. */
+void resource_announce_change(const resource *changed, gpu_range rows);

@@ -7,6 +7,7 @@
 
 typedef struct scene scene;
 typedef struct scene_client scene_client;
+typedef struct exposure exposure;
 
 /* NULL if memory ran out. */
 scene *scene_create(gpu_renderer *renderer);
@@ -22,7 +23,21 @@ void scene_leave(scene_client *client);
 uint64_t scene_commit(scene_client *client, const frame *commands, const wire_commit *commit,
                       frame_errors *errors);
 
-/* Submits the client's world to the renderer, and fills in all of `result` but its planes. Its
- * `stats` point at the ones given. NULL on failure. */
-gpu_picture *scene_render(scene_client *client, const wire_render *request, wire_picture *result,
-                          wire_stats *stats, wire_error *error);
+/* Answers a query other than `render`. `result` points at the command's result, which lasts until
+ * the next query, or is NULL for nil. */
+bool scene_query(scene_client *client, wire_command_id command, const wire_args *args,
+                 const void **result, wire_error *error);
+
+/* Submits the client's world to the renderer, once for each view. The client must not leave until
+ * the pictures are finished. NULL on failure. */
+exposure *scene_render(scene_client *client, const wire_render *request, wire_error *error);
+
+/* Waits about this long for the pictures. Once they are finished it returns the result, which
+ * lasts until the exposure is released, and must not be called again. */
+const wire_picture *exposure_poll(exposure *of, uint64_t timeout_ns);
+/* The memory that it holds, in bytes. */
+size_t exposure_size(const exposure *of);
+void exposure_release(exposure *done);
+
+/* Frees memory that is only being kept for reuse, the renderer's too. */
+void scene_trim(scene *all);

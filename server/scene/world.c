@@ -1,9 +1,10 @@
 #include "server/scene/world.h"
 
 #include "protocol/text.h"
+#include "server/scene/exposure.h"
 #include "server/scene/nodes.h"
 
-char *text_duplicate(wire_span text) {
+static char *text_duplicate(wire_span text) {
     char *copy = calloc(text.size + 1, 1);
     return copy ? memcpy(copy, text.data, text.size) : NULL;
 }
@@ -34,18 +35,33 @@ static void destroy_world(world *doomed) {
     while (doomed->clients.count) remove_client(array_last(&doomed->clients));
     array_deinit(&doomed->clients);
     graph_deinit(&doomed->nodes);
+    history_deinit(&doomed->past);
     free(doomed->name);
     free(doomed);
+}
+
+static void free_working_memory(scene *all) {
+    geometry_edits_deinit(&all->geometry);
+    array_deinit(&all->indices);
+    culler_deinit(&all->sight);
+    draw_builder_deinit(&all->builder);
+    exposure_free_spares(all);
+    query_memory_deinit(&all->answers);
+}
+
+void scene_trim(scene *all) {
+    free_working_memory(all);
+    all->renderer->trim(all->renderer);
 }
 
 void scene_destroy(scene *all) {
     if (!all) return;
     array_each(each, &all->worlds) destroy_world(*each);
     array_deinit(&all->worlds);
+    history_deinit(&all->past);
     wire_decoder_deinit(&all->decoder);
-    geometry_edits_deinit(&all->geometry);
-    array_deinit(&all->indices);
-    draw_builder_deinit(&all->builder);
+    warp_cache_deinit(&all->warps);
+    free_working_memory(all);
     free(all);
 }
 
@@ -66,7 +82,7 @@ static world *find_or_create_world(scene *all, const wire_hello *hello) {
 static void tidy_world(scene *all, world *home) {
     if (home->clients.count) return;
     graph_deinit(&home->nodes);
-    if (home->name && home->commits) return;
+    if (home->name && home->past.commits) return;
     array_each(each, &all->worlds)
         if (*each == home) *each = array_last(&all->worlds);
     all->worlds.count--;

@@ -2,17 +2,20 @@
 #pragma once
 
 #include "protocol/decode.h"
+#include "server/scene/distortion.h"
 #include "server/scene/draw_list.h"
 #include "server/scene/geometry_edits.h"
 #include "server/scene/graph.h"
 #include "server/scene/ids.h"
-#include "server/scene/scene.h"
+#include "server/scene/query.h"
+#include "server/scene/statistics.h"
 
 typedef struct {
     char *name; /* NULL if it is private */
     graph nodes;
     ARRAY(scene_client *) clients; /* with those that have left objects behind */
-    uint64_t commits, departures;
+    history past;
+    uint64_t departures, bytes_in_at_picture;
     double time; /* of the latest commit */
 } world;
 
@@ -31,15 +34,18 @@ struct scene_client {
 struct scene {
     gpu_renderer *renderer;
     ARRAY(world *) worlds;
+    history past;
     /* Working memory, kept so that a steady frame allocates nothing. */
     wire_decoder decoder;
     geometry_edits geometry;
     ARRAY(uint32_t) indices;
+    culler sight;
     draw_builder builder;
+    warp_cache warps;
+    exposure *spare_exposures;
+    query_memory answers;
+    report_memory report;
 };
 
 /* Removes what clients of the same name had left in the world before this one's `hello`. */
 void world_replace_namesakes(scene_client *client);
-
-/* A terminated copy. NULL if memory ran out. */
-char *text_duplicate(wire_span text);

@@ -1,0 +1,192 @@
+#include "server/scene/box_search.h"
+
+/* The loops over BOX_LANES are free of branches, so that the compiler makes them SIMD. */
+
+region region_seen_from(const region *of, const affine *into_region) {
+    region moved = {.side_count = of->side_count};
+    const vector *axes = into_region->axes;
+    for (int i = 0; i < of->side_count; i++) {
+        vector normal = of->sides[i].normal;
+        moved.sides[i] = (half_space){
+            {vector_dot(normal, axes[0]), vector_dot(normal, axes[1]), vector_dot(normal, axes[2])},
+            vector_dot(normal, into_region->origin) + of->sides[i].offset};
+    }
+    return moved;
+}
+
+/* Whether each side has the box's innermost (1) or outermost (-1) corner inside it. */
+static bool has_corners(const region *of, const box *bounds, double which) {
+    vector center = box_center(bounds), half = box_half_size(bounds);
+    for (int i = 0; i < of->side_count; i++) {
+        vector n = of->sides[i].normal;
+        double reach = fabs(n.x) * half.x + fabs(n.y) * half.y + fabs(n.z) * half.z;
+        if (!(vector_dot(n, center) + of->sides[i].offset + which * reach >= 0)) return false;
+    }
+    return true;
+}
+
+bool region_touches(const region *of, const box *bounds) {
+    return has_corners(of, bounds, 1);
+}
+
+bool region_holds(const region *of, const box *bounds) {
+    return has_corners(of, bounds, -1);
+}
+
+/* ---- By region ---- */
+
+typedef struct {
+    const box_tree *tree;
+    const box_search *search;
+    float sides[REGION_MOST_SIDES][4];
+} searcher;
+
+/* For each lane: how far its innermost and its outermost corner lie inside the worst side. */
+static void measure_lanes(const searcher *with, const box_pack *pack, float *restrict innermost,
+                          float *restrict outermost) {
+    for (int i = 0; i < with->search->within->side_count; i++) {
+        const float *side = with->sides[i];
+        const float *in[3], *out[3];
+        for (int axis = 0; axis < 3; axis++) {
+            in[axis] = side[axis] > 0 ? pack->max[axis] : pack->min[axis];
+            out[axis] = side[axis] > 0 ? pack->min[axis] : pack->max[axis];
+        }
+#pragma GCC unroll 1
+        for (int lane = 0; lane < BOX_LANES; lane++) {
+            float best = side[0] * in[0][lane] + side[1] * in[1][lane] + side[2] * in[2][lane];
+            float worst = side[0] * out[0][lane] + side[1] * out[1][lane] + side[2] * out[2][lane];
+            innermost[lane] = MIN(innermost[lane], best + side[3]);
+            outermost[lane] = MIN(outermost[lane], worst + side[3]);
+        }
+    }
+}
+
+static void take_slots(const searcher *with, uint32_t first, uint32_t count) {
+    const box_tree *tree = with->tree;
+    for (uint32_t slot = first; slot < MIN(first + count, tree->slot_count); slot++)
+        if (tree->packs[slot / BOX_LANES].min[0][slot % BOX_LANES] < FLOAT_BOX_FAR)
+            with->search->take(with->search->context, tree->items[slot]);
+}
+
+/* Recurses only as deep as the tree is high. */
+static void search_pack(const searcher *with, int level, uint32_t index, bool inside, bool judged) {
+    const box_pack *pack = &with->tree->packs[with->tree->level_starts[level] + index];
+    const box_search *search = with->search;
+    float innermost[BOX_LANES] = {0}, outermost[BOX_LANES] = {0};
+    if (!inside) measure_lanes(with, pack, innermost, outermost);
+
+    uint32_t slots = 1u << 3 * level;
+    for (uint32_t lane = 0; lane < BOX_LANES; lane++) {
+        if (innermost[lane] < 0 || pack->min[0][lane] == FLOAT_BOX_FAR) continue;
+        uint32_t child = index * BOX_LANES + lane;
+        search_verdict verdict = SEARCH_TAKE;
+        if (judged) {
+            float_box bounds = box_pack_lane(pack, lane);
+            verdict = search->judge(search->context, &bounds, slots);
+        }
+        if (verdict == SEARCH_SKIP) continue;
+        if (!level || (verdict == SEARCH_TAKE && outermost[lane] >= 0))
+            take_slots(with, child * slots, slots);
+        else
+            search_pack(with, level - 1, child, outermost[lane] >= 0, verdict == SEARCH_OPEN);
+    }
+}
+
+void box_tree_search(const box_tree *tree, const box_search *search) {
+    if (box_tree_is_empty(tree)) return;
+    searcher with = {.tree = tree, .search = search};
+    for (int i = 0; i < search->within->side_count; i++) {
+        half_space side = search->within->sides[i];
+        double length = vector_length(side.normal), shrink = length > 0 ? 1 / length : 1;
+        double offset = side.offset * shrink;
+        with.sides[i][0] = (float)(side.normal.x * shrink);
+        with.sides[i][1] = (float)(side.normal.y * shrink);
+        with.sides[i][2] = (float)(side.normal.z * shrink);
+        with.sides[i][3] = (float)(offset + fabs(offset) * 1e-6);
+    }
+    search_pack(&with, tree->height - 1, 0, false, search->judge);
+}
+
+/* ---- Along a ray ---- */
+
+/* The origin is moved both ways by what floats can lose, which widens every box by as much. */
+typedef struct {
+    float entry_origin[3], exit_origin[3], inverse[3];
+    size_t entry_side[3], exit_side[3]; /* where those faces' lanes are in a pack */
+} slab_ray;
+
+static slab_ray prepare_slabs(const ray *along) {
+    const double origin[] = {along->origin.x, along->origin.y, along->origin.z};
+    const double direction[] = {along->direction.x, along->direction.y, along->direction.z};
+    double slack = (fabs(origin[0]) + fabs(origin[1]) + fabs(origin[2])) * 5e-7;
+    slab_ray slabs;
+    for (size_t axis = 0; axis < 3; axis++) {
+        bool backwards = direction[axis] < 0;
+        double sign = backwards ? -1 : 1;
+        slabs.inverse[axis] = (float)(sign / MAX(fabs(direction[axis]), 1e-36));
+        slabs.entry_origin[axis] = (float)(origin[axis] + sign * slack);
+        slabs.exit_origin[axis] = (float)(origin[axis] - sign * slack);
+        size_t min = offsetof(box_pack, min) + axis * sizeof(float[BOX_LANES]);
+        size_t max = offsetof(box_pack, max) + axis * sizeof(float[BOX_LANES]);
+        slabs.entry_side[axis] = backwards ? max : min;
+        slabs.exit_side[axis] = backwards ? min : max;
+    }
+    return slabs;
+}
+
+static void cross_lanes(const slab_ray *slabs, const box_pack *pack, float limit,
+                        float *restrict entries, float *restrict exits) {
+    const float *in[3], *out[3];
+    for (int axis = 0; axis < 3; axis++) {
+        in[axis] = (const float *)((const char *)pack + slabs->entry_side[axis]);
+        out[axis] = (const float *)((const char *)pack + slabs->exit_side[axis]);
+    }
+#pragma GCC unroll 1
+    for (int lane = 0; lane < BOX_LANES; lane++) {
+        float entry = 0, exit = limit;
+        for (int axis = 0; axis < 3; axis++) {
+            float enters = (in[axis][lane] - slabs->entry_origin[axis]) * slabs->inverse[axis];
+            float leaves = (out[axis][lane] - slabs->exit_origin[axis]) * slabs->inverse[axis];
+            entry = MAX(entry, enters);
+            exit = MIN(exit, leaves);
+        }
+        entries[lane] = entry, exits[lane] = exit;
+    }
+}
+
+/* A pack, or at level -1 a slot. */
+typedef struct {
+    float entry;
+    int level;
+    uint32_t index;
+} crossing;
+
+void box_tree_cast(const box_tree *tree, const ray *along, const double *limit,
+                   void (*visit)(void *context, uint32_t item), void *context) {
+    if (box_tree_is_empty(tree)) return;
+    slab_ray slabs = prepare_slabs(along);
+    crossing stack[BOX_TREE_MOST_LEVELS * BOX_LANES];
+    stack[0] = (crossing){0, tree->height - 1, 0};
+    for (size_t depth = 1; depth;) {
+        crossing top = stack[--depth];
+        if (top.entry > *limit) continue;
+        if (top.level < 0) {
+            visit(context, tree->items[top.index]);
+            continue;
+        }
+        float entries[BOX_LANES], exits[BOX_LANES];
+        cross_lanes(&slabs, &tree->packs[tree->level_starts[top.level] + top.index],
+                    (float)(MIN(*limit, 1e38) * (1 + 1e-6)), entries, exits);
+        unsigned crossed = 0;
+        for (int lane = 0; lane < BOX_LANES; lane++)
+            crossed |= (unsigned)(entries[lane] <= exits[lane]) << lane;
+
+        for (size_t bottom = depth; crossed; crossed &= crossed - 1) {
+            uint32_t lane = (uint32_t)__builtin_ctz(crossed);
+            size_t at = depth++;
+            for (; at > bottom && stack[at - 1].entry < entries[lane]; at--)
+                stack[at] = stack[at - 1];
+            stack[at] = (crossing){entries[lane], top.level - 1, top.index * BOX_LANES + lane};
+        }
+    }
+}

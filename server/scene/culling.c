@@ -1,0 +1,197 @@
+#include "server/scene/culling.h"
+
+#include "server/scene/instance_reading.h"
+#include "server/scene/resolve.h"
+
+#include <string.h>
+
+/* Lines and points reach a little past their vertices. */
+static const double MARGIN_PIXELS = 2;
+
+typedef struct {
+    culler *out;
+    const graph *tree;
+    const viewpoint *from;
+    wire_culling mode;
+    region frustum;
+    const occlusion_buffer *occlusion; /* or NULL */
+    bool failed;
+} culling_pass;
+
+/* A search of one box tree: the world's, or an instance set's. */
+typedef struct {
+    culling_pass *pass;
+    affine to_view;
+    /* For a set: */
+    const batch *look;
+    size_t words; /* in each level's bits */
+    uint32_t lowest, highest;
+} tree_pass;
+
+static search_verdict judge_occlusion(void *context, const float_box *bounds, uint32_t slots) {
+    const tree_pass *search = context;
+    box_sighting sighting = occlusion_test(search->pass->occlusion, bounds, &search->to_view);
+    if (sighting == BOX_HIDDEN) search->pass->out->occluded += slots;
+    return sighting == BOX_HIDDEN ? SEARCH_SKIP : sighting == BOX_SEEN ? SEARCH_OPEN : SEARCH_TAKE;
+}
+
+static void add_sighted(culling_pass *pass, sighted seen) {
+    if (!array_push(&pass->out->seen, seen)) pass->failed = true;
+}
+
+/* ---- Inside an instance set ---- */
+
+static void take_instance(void *context, uint32_t index) {
+    tree_pass *search = context;
+    int level = 0;
+    if (search->look->key.detail) {
+        affine to_view = instance_placed(search->look->key.instances, index, &search->to_view);
+        level = batch_choose_level(search->look, search->pass->from, &to_view, index);
+    }
+    if (level == LOD_DROPPED) {
+        search->pass->out->thinned++;
+        return;
+    }
+    search->pass->out->chosen.items[(size_t)level * search->words + index / 64] |= UINT64_C(1)
+                                                                                   << index % 64;
+    search->lowest = MIN(search->lowest, index);
+    search->highest = MAX(search->highest, index);
+}
+
+/* Reading the bits back gives the instances in their own order, which ties in depth go by. */
+static void collect_runs(const tree_pass *search, uint32_t place, uint32_t level) {
+    gpu_runs *runs = &search->pass->out->runs;
+    uint64_t *bits = search->pass->out->chosen.items + level * search->words;
+    sighted seen = {place, level, .first_run = (uint32_t)runs->count};
+    for (uint32_t word = search->lowest / 64; word <= search->highest / 64; word++)
+        while (bits[word]) {
+            uint64_t lowest = bits[word] & -bits[word], run = bits[word] & ~(bits[word] + lowest);
+            gpu_run found = {word * 64 + (uint32_t)__builtin_ctzll(run),
+                             (uint32_t)__builtin_popcountll(run)};
+            bits[word] ^= run;
+            seen.copies += found.count;
+            if (runs->count > seen.first_run &&
+                array_last(runs).first + array_last(runs).count == found.first)
+                array_last(runs).count += found.count;
+            else if (!array_push(runs, found))
+                search->pass->failed = true;
+        }
+    seen.run_count = (uint32_t)runs->count - seen.first_run;
+    if (seen.copies) add_sighted(search->pass, seen);
+}
+
+static bool reserve_bits(culler *out, size_t words) {
+    if (words <= out->chosen.count) return true;
+    if (!array_reserve(&out->chosen, words)) return false;
+    memset(out->chosen.items, 0, words * sizeof *out->chosen.items);
+    out->chosen.count = words;
+    return true;
+}
+
+/* What is deeper than the cut-off is also farther, so that can serve as a far plane. */
+static region frustum_for(const culling_pass *pass, const batch *look) {
+    viewpoint shortened = *pass->from;
+    const lod *detail = look->key.detail;
+    if (!detail || detail->max_distance >= shortened.far) return pass->frustum;
+    shortened.far = detail->max_distance;
+    region frustum = pass->frustum;
+    frustum.sides[5] = viewpoint_frustum(&shortened, MARGIN_PIXELS).sides[5];
+    frustum.side_count = 6;
+    return frustum;
+}
+
+static void cull_instances(culling_pass *pass, uint32_t place, bool occludable) {
+    const node *holder = graph_node(pass->tree, place);
+    const batch *look = holder->look;
+    const instance_set *set = look->key.instances;
+    tree_pass search = {pass, graph_view_transform(pass->tree, holder, pass->from), look,
+                        .words = (set->gpu.count + 63) / 64, .lowest = UINT32_MAX};
+    region frustum = frustum_for(pass, look), within = region_seen_from(&frustum, &search.to_view);
+
+    bool all_seen =
+        pass->mode == WIRE_CULLING_NONE || (!occludable && region_holds(&within, &look->extent));
+    if (all_seen && !look->key.detail) {
+        add_sighted(pass, (sighted){place, 0, (uint32_t)pass->out->runs.count, 1, look->objects});
+        if (!array_push(&pass->out->runs, (gpu_run){0, set->gpu.count})) pass->failed = true;
+        return;
+    }
+    if (!reserve_bits(pass->out, search.words * (size_t)batch_level_count(look))) {
+        pass->failed = true;
+        return;
+    }
+    for (uint32_t index = 0; all_seen && index < set->gpu.count; index++)
+        if (instance_visible(set, index)) take_instance(&search, index);
+    if (!all_seen)
+        box_tree_search(
+            look->instance_tree,
+            &(box_search){&within, occludable ? judge_occlusion : NULL, take_instance, &search});
+    for (int level = 0; level < batch_level_count(look); level++)
+        collect_runs(&search, place, (uint32_t)level);
+}
+
+/* ---- Nodes ---- */
+
+static void cull_node(culling_pass *pass, uint32_t place, bool occludable) {
+    const node *taken = graph_node(pass->tree, place);
+    if (!(taken->layers & pass->from->layers)) return;
+    if (taken->look->key.instances) {
+        cull_instances(pass, place, occludable);
+        return;
+    }
+    int level = 0;
+    if (taken->look->key.detail) {
+        affine to_view = graph_view_transform(pass->tree, taken, pass->from);
+        level = batch_choose_level(taken->look, pass->from, &to_view, NO_INSTANCE);
+    }
+    if (level == LOD_DROPPED)
+        pass->out->thinned++;
+    else
+        add_sighted(pass, (sighted){place, (uint32_t)level, .copies = 1});
+}
+
+static void take_node(void *context, uint32_t place) {
+    culling_pass *pass = ((tree_pass *)context)->pass;
+    if (!pass->occlusion || !batch_is_overlay(graph_node(pass->tree, place)->look))
+        cull_node(pass, place, pass->occlusion);
+}
+
+/* Nothing hides what ignores depth, so the search by occlusion leaves those nodes to this. */
+static void take_overlays(culling_pass *pass) {
+    for (const batch *look = pass->tree->batches.first_overlay; look; look = look->next_overlay)
+        for (uint32_t place = look->first_node; place;
+             place = graph_node(pass->tree, place)->next_in_batch) {
+            const node *overlay = graph_node(pass->tree, place);
+            affine to_view = graph_view_transform(pass->tree, overlay, pass->from);
+            region within = region_seen_from(&pass->frustum, &to_view);
+            if (overlay->objects && region_touches(&within, &look->extent))
+                cull_node(pass, place, false);
+        }
+}
+
+bool culler_run(culler *out, const graph *tree, const viewpoint *from, wire_culling mode) {
+    out->seen.count = out->runs.count = 0;
+    out->occluded = out->thinned = 0;
+    culling_pass pass = {out, tree, from, mode, .frustum = viewpoint_frustum(from, MARGIN_PIXELS)};
+    if (mode == WIRE_CULLING_NONE) {
+        for (uint32_t place = 1; place < tree->nodes.count; place++)
+            if (graph_node(tree, place)->objects) cull_node(&pass, place, false);
+        return !pass.failed;
+    }
+    if (mode == WIRE_CULLING_OCCLUSION)
+        pass.occlusion = occluders_draw(&out->occluders, tree, from, &pass.frustum);
+
+    affine index_frame = graph_index_frame(tree);
+    tree_pass search = {&pass, .to_view = affine_combine(&from->to_view, &index_frame)};
+    region within = region_seen_from(&pass.frustum, &search.to_view);
+    box_tree_search(&tree->index, &(box_search){&within, pass.occlusion ? judge_occlusion : NULL,
+                                                take_node, &search});
+    if (pass.occlusion) take_overlays(&pass);
+    return !pass.failed;
+}
+
+void culler_deinit(culler *out) {
+    array_deinit(&out->seen);
+    array_deinit(&out->runs);
+    array_deinit(&out->chosen);
+    occluders_deinit(&out->occluders);
+}

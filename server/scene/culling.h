@@ -1,0 +1,23 @@
+/* Decides what a picture draws: which nodes and instances, and at what level of detail. */
+#pragma once
+
+#include "server/scene/occluders.h"
+
+/* A node at one level; for an instance set, the runs of its instances that are at that level. */
+typedef struct {
+    uint32_t place, level;
+    uint32_t first_run, run_count, copies;
+} sighted;
+
+/* The result, and working memory that is kept from one picture to the next. Zeroed, it is ready. */
+typedef struct {
+    ARRAY(sighted) seen; /* in no particular order */
+    gpu_runs runs;
+    uint64_t occluded, thinned;
+    occluder_set occluders;
+    ARRAY(uint64_t) chosen; /* for each level, a bit for each instance; zero between uses */
+} culler;
+
+/* The graph must be resolved. False if memory ran out. */
+bool culler_run(culler *out, const graph *tree, const viewpoint *from, wire_culling mode);
+void culler_deinit(culler *out);

@@ -1,0 +1,74 @@
+#include "server/scene/exposure.h"
+
+#include "server/scene/world.h"
+
+exposure *exposure_create(scene_client *client, size_t shots) {
+    scene *all = client->all;
+    exposure *made = all->spare_exposures ? all->spare_exposures : calloc(1, sizeof *made);
+    if (!made) return NULL;
+    all->spare_exposures = made->next_spare;
+    *made = (exposure){.all = all, .client = client, .shots = made->shots, .views = made->views};
+    if (array_reserve(&made->shots, shots) && array_reserve(&made->views, shots)) return made;
+    exposure_release(made);
+    return NULL;
+}
+
+void exposure_release(exposure *done) {
+    scene *all = done->all;
+    array_each(each, &done->shots) {
+        if (each->picture) all->renderer->release(all->renderer, each->picture);
+        resource_release((resource *)each->lens);
+        free(each->warped);
+    }
+    done->shots.count = done->views.count = 0;
+    done->next_spare = all->spare_exposures;
+    all->spare_exposures = done;
+}
+
+void exposure_free_spares(scene *all) {
+    for (exposure *spare; (spare = all->spare_exposures);) {
+        all->spare_exposures = spare->next_spare;
+        array_deinit(&spare->shots);
+        array_deinit(&spare->views);
+        free(spare);
+    }
+}
+
+size_t exposure_size(const exposure *of) {
+    return of->size;
+}
+
+static void develop(shot *taken, wire_picture *out) {
+    wire_bytes_slot *planes[GPU_PLANE_COUNT] = {&out->color, &out->depth, &out->label,
+                                                &out->instance, &out->normal};
+    uint8_t *warped = taken->warped;
+    for (gpu_plane plane = 0; plane < GPU_PLANE_COUNT; plane++) {
+        wire_span bytes = {taken->picture->planes[plane],
+                           out->width.value * out->height.value * gpu_pixel_size(plane)};
+        if (!bytes.data) continue;
+        if (taken->lens) {
+            warp_plane(taken->lens, &taken->drawn, plane, bytes.data, warped);
+            bytes.data = warped;
+            warped += bytes.size;
+        }
+        *planes[plane] = (wire_bytes_slot)WIRE_GIVEN(bytes);
+    }
+    taken->stats.gpu_ms.value = (double)taken->picture->device_ns / 1e6;
+    out->stats = (wire_record_slot)WIRE_GIVEN(&taken->stats);
+}
+
+const wire_picture *exposure_poll(exposure *of, uint64_t timeout_ns) {
+    gpu_renderer *renderer = of->all->renderer;
+    for (; of->finished < of->shots.count; of->finished++) {
+        shot *next = &of->shots.items[of->finished];
+        if (!renderer->poll(renderer, next->picture, timeout_ns)) return NULL;
+        develop(next, &of->views.items[of->finished]);
+        stats_add(&of->stats, &next->stats);
+    }
+    history_add(&of->client->home->past, &of->stats);
+    history_add(&of->all->past, &of->stats);
+    if (!of->has_views) return of->views.items;
+    of->result.stats = (wire_record_slot)WIRE_GIVEN(&of->stats);
+    of->result.views = (wire_list_slot)WIRE_GIVEN({of->views.items, of->views.count});
+    return &of->result;
+}

@@ -1,0 +1,29 @@
+/* Levels of detail. The choice depends on the camera and the object alone, so it never flickers. */
+#pragma once
+
+#include "server/scene/mesh.h"
+#include "server/scene/viewpoint.h"
+
+/* Level 0 is the node's own mesh, in full. */
+enum { LOD_MOST_LEVELS = 9, LOD_DROPPED = -1 };
+
+typedef struct {
+    double threshold;
+    mesh *geometry; /* NULL for the node's */
+    double keep;
+} lod_level;
+
+typedef struct {
+    resource base;
+    resource_use meshes[LOD_MOST_LEVELS];
+    lod_level levels[LOD_MOST_LEVELS];
+    int level_count;
+    bool by_pixels;
+    double max_distance;
+} lod;
+
+bool lod_create(edit *change, const wire_lod *args);
+
+/* The level for an object with these bounds of its own, or LOD_DROPPED. */
+int lod_choose(const lod *rule, const viewpoint *from, const box *bounds, const affine *to_view,
+               uint32_t instance);

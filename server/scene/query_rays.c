@@ -1,0 +1,105 @@
+/* Questions that rays answer. */
+#include "base/unaligned.h"
+#include "server/scene/camera.h"
+#include "server/scene/nodes.h"
+#include "server/scene/query.h"
+#include "server/scene/raycast.h"
+#include "server/scene/resolve.h"
+
+static bool answer_hit(query *asked, const ray_request *request) {
+    ray_hit hit;
+    if (!raycast(asked->tree, request, &hit)) return wire_out_of_memory(asked->error);
+    if (!hit.place) {
+        asked->result = NULL;
+        return true;
+    }
+    const node *struck = graph_node(asked->tree, hit.place);
+    vector travelled = vector_scale(request->path.direction, hit.t);
+    vector at = vector_add(request->path.origin, travelled);
+    asked->result->hit = (wire_hit){
+        .distance = WIRE_GIVEN(request->seen_from ? vector_length(travelled) : hit.t),
+        .position = WIRE_GIVEN({at.x, at.y, at.z}),
+        .normal = WIRE_GIVEN({hit.normal.x, hit.normal.y, hit.normal.z}),
+        .label = WIRE_GIVEN(node_label(struck, hit.instance)),
+        .instance = WIRE_GIVEN(hit.instance),
+        .triangle = WIRE_GIVEN(hit.triangle),
+        .id = WIRE_GIVEN(struck->id),
+        .own = WIRE_GIVEN(struck->owner == asked->client),
+    };
+    return true;
+}
+
+static bool normalise(vector *direction) {
+    double length = vector_length(*direction);
+    *direction = vector_scale(*direction, 1 / length);
+    return length > 0;
+}
+
+bool query_ray(query *asked, const wire_ray *args) {
+    ray_request request = {{vector_from(args->origin.value), vector_from(args->direction.value)},
+                           .limit = args->max_distance.value,
+                           .layers = args->layers.value};
+    if (!normalise(&request.path.direction))
+        return wire_fail(asked->error, WIRE_BAD_ARGUMENT,
+                         "direction is zero; it must have a length");
+    return answer_hit(asked, &request);
+}
+
+bool query_pick(query *asked, const wire_view *args) {
+    viewpoint from;
+    if (!camera_find(asked->client, &args->camera, &args->width, &args->height, &from,
+                     asked->error))
+        return false;
+    double x = args->x.value + 0.5, y = args->y.value + 0.5;
+    if (x < 0 || x > from.image.width || y < 0 || y > from.image.height)
+        return wire_fail(asked->error, WIRE_OUT_OF_RANGE, "x %g, y %g is outside the %ux%u picture",
+                         args->x.value, args->y.value, from.image.width, from.image.height);
+    ray_request request = {
+        .start = from.near, .limit = from.far, .layers = from.layers, .seen_from = &from};
+    if (viewpoint_ray(&from, x, y, &request.path)) return answer_hit(asked, &request);
+    asked->result = NULL;
+    return true;
+}
+
+enum { DISTANCES, NORMALS, LABELS, INSTANCES };
+
+static vector row_vector(wire_rows column, size_t row) {
+    const unaligned_f32 *v = (const unaligned_f32 *)column.data + 3 * row;
+    return (vector){v[0], v[1], v[2]};
+}
+
+static bool add_hit(query *asked, const ray_hit *hit) {
+    float distance = hit->place ? (float)hit->t : INFINITY;
+    const float normal[] = {(float)hit->normal.x, (float)hit->normal.y, (float)hit->normal.z};
+    uint32_t label =
+        hit->place ? node_label(graph_node(asked->tree, hit->place), hit->instance) : 0;
+    return query_append(asked, DISTANCES, &distance, sizeof distance) &&
+           query_append(asked, NORMALS, normal, sizeof normal) &&
+           query_append(asked, LABELS, &label, sizeof label) &&
+           query_append(asked, INSTANCES, &hit->instance, sizeof hit->instance);
+}
+
+bool query_rays(query *asked, const wire_rays *args) {
+    uint32_t sensor;
+    if (!nodes_find(asked->client, "node", args->node.value, &sensor, asked->error)) return false;
+    affine to_world = graph_world_transform(asked->tree, graph_node(asked->tree, sensor));
+    ray_request request = {.limit = args->max_distance.value, .layers = args->layers.value};
+
+    size_t count = args->directions.value.count;
+    for (size_t row = 0; row < count; row++) {
+        ray local = {vector_from(args->origin.value), row_vector(args->directions.value, row)};
+        if (wire_has(args->origins))
+            local.origin = vector_add(local.origin, row_vector(args->origins.value, row));
+        request.path = ray_transform(&local, &to_world);
+        if (!normalise(&request.path.direction))
+            return wire_fail(asked->error, WIRE_BAD_ARGUMENT,
+                             "directions row %zu is zero; it must have a length", row);
+        ray_hit hit;
+        if (!raycast(asked->tree, &request, &hit)) return wire_out_of_memory(asked->error);
+        if (!add_hit(asked, &hit)) return false;
+    }
+    asked->result->hits =
+        (wire_hits){query_column(asked, DISTANCES, count), query_column(asked, NORMALS, count),
+                    query_column(asked, LABELS, count), query_column(asked, INSTANCES, count)};
+    return true;
+}

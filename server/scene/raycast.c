@@ -1,0 +1,145 @@
+#include "server/scene/raycast.h"
+
+#include "server/scene/instance_reading.h"
+#include "server/scene/mesh_reading.h"
+#include "server/scene/resolve.h"
+
+/* Triangles are this much wider, so that no ray slips between two that share an edge. */
+static const double EDGE_SLACK = 1e-9;
+
+typedef struct {
+    const graph *tree;
+    const ray_request *request;
+    ray_hit *best; /* its `t` is the limit of every search */
+    bool failed;
+
+    /* The node being searched. */
+    uint32_t place;
+    const batch *look;
+    affine node_to_world;
+    ray in_node;
+
+    /* Its instance, or the node again. */
+    uint32_t instance;
+    const mesh *geometry;
+    const affine *to_world;
+    ray in_mesh;
+} caster;
+
+static bool beats_best(const caster *cast, double t, uint32_t triangle) {
+    const ray_hit *best = cast->best;
+    if (t != best->t || !best->place) return t <= best->t;
+    if (cast->place != best->place)
+        return graph_node(cast->tree, cast->place)->order <
+               graph_node(cast->tree, best->place)->order;
+    return cast->instance != best->instance ? cast->instance < best->instance
+                                            : triangle < best->triangle;
+}
+
+static bool is_culled(const caster *cast, bool front) {
+    gpu_cull cull = skin_material(cast->look->key.surface)->cull;
+    return cast->request->seen_from && cull == (front ? GPU_CULL_FRONT : GPU_CULL_BACK);
+}
+
+static void visit_triangle(void *context, uint32_t triangle) {
+    caster *cast = context;
+    vector corners[3];
+    mesh_triangle(cast->geometry, triangle, corners);
+    vector first = vector_subtract(corners[1], corners[0]);
+    vector second = vector_subtract(corners[2], corners[0]);
+    vector offset = vector_subtract(cast->in_mesh.origin, corners[0]);
+    vector normal = vector_cross(first, second),
+           sweep = vector_cross(offset, cast->in_mesh.direction);
+
+    double approach = -vector_dot(cast->in_mesh.direction, normal), inverse = 1 / approach;
+    double u = vector_dot(second, sweep) * inverse, v = -vector_dot(first, sweep) * inverse;
+    double t = vector_dot(offset, normal) * inverse;
+    bool inside = (u >= -EDGE_SLACK) & (v >= -EDGE_SLACK) & (u + v <= 1 + EDGE_SLACK);
+    if (!inside || !(t >= cast->request->start) || !beats_best(cast, t, triangle) ||
+        is_culled(cast, approach > 0))
+        return;
+    *cast->best = (ray_hit){cast->place, cast->instance, triangle, t,
+                            vector_cross(affine_direction(cast->to_world, first),
+                                         affine_direction(cast->to_world, second))};
+}
+
+static void cast_at_object(caster *cast, uint32_t instance, const affine *to_world) {
+    int level = 0;
+    const viewpoint *from = cast->request->seen_from;
+    if (from) {
+        affine to_view = affine_combine(&from->to_view, to_world);
+        level = batch_choose_level(cast->look, from, &to_view, instance);
+    }
+    affine to_mesh;
+    if (level == LOD_DROPPED || !affine_invert(to_world, &to_mesh)) return;
+
+    mesh *geometry = batch_mesh(cast->look, level);
+    const box_tree *triangles = mesh_triangle_tree(geometry);
+    if (!triangles) {
+        cast->failed = true;
+        return;
+    }
+    cast->instance = instance;
+    cast->geometry = geometry;
+    cast->to_world = to_world;
+    cast->in_mesh = ray_transform(&cast->request->path, &to_mesh);
+    box_tree_cast(triangles, &cast->in_mesh, &cast->best->t, visit_triangle, cast);
+    cast->to_world = NULL;
+}
+
+static void visit_instance(void *context, uint32_t index) {
+    caster *cast = context;
+    affine to_world = instance_placed(cast->look->key.instances, index, &cast->node_to_world);
+    cast_at_object(cast, index, &to_world);
+}
+
+static void visit_node(void *context, uint32_t place) {
+    caster *cast = context;
+    const node *visited = graph_node(cast->tree, place);
+    if (!(visited->layers & cast->request->layers)) return;
+    cast->place = place;
+    cast->look = visited->look;
+    cast->node_to_world = graph_world_transform(cast->tree, visited);
+
+    affine to_node;
+    if (!cast->look->key.instances) {
+        cast_at_object(cast, NO_INSTANCE, &cast->node_to_world);
+    } else if (affine_invert(&cast->node_to_world, &to_node)) {
+        cast->in_node = ray_transform(&cast->request->path, &to_node);
+        box_tree_cast(cast->look->instance_tree, &cast->in_node, &cast->best->t, visit_instance,
+                      cast);
+    }
+}
+
+/* A picture shows what ignores depth over everything else, and of that the last to be drawn. */
+static void cast_at_overlays(caster *cast) {
+    const graph *tree = cast->tree;
+    ray_hit *shown = cast->best, miss = *shown, hit;
+    uint64_t shown_age = 0, shown_order = 0;
+    cast->best = &hit;
+    for (batch *look = tree->batches.first_overlay; look; look = look->next_overlay)
+        for (uint32_t place = look->first_node; place;
+             place = graph_node(tree, place)->next_in_batch) {
+            uint64_t age = graph_batch_age(tree, look), order = graph_node(tree, place)->order;
+            if (!graph_node(tree, place)->objects || age < shown_age ||
+                (age == shown_age && order < shown_order))
+                continue;
+            hit = miss;
+            visit_node(cast, place);
+            if (hit.place) *shown = hit, shown_age = age, shown_order = order;
+        }
+    cast->best = shown;
+}
+
+bool raycast(const graph *tree, const ray_request *request, ray_hit *hit) {
+    *hit = (ray_hit){.instance = NO_INSTANCE, .t = request->limit};
+    caster cast = {.tree = tree, .request = request, .best = hit};
+    ray in_index = {vector_subtract(request->path.origin, tree->anchor), request->path.direction};
+    if (request->seen_from) cast_at_overlays(&cast);
+    if (!hit->place) box_tree_cast(&tree->index, &in_index, &hit->t, visit_node, &cast);
+
+    double length = vector_length(hit->normal);
+    if (vector_dot(hit->normal, request->path.direction) > 0) length = -length;
+    if (length != 0) hit->normal = vector_scale(hit->normal, 1 / length);
+    return !cast.failed;
+}

@@ -1,0 +1,23 @@
+/* Rays against the scene's triangles. The graph must be resolved. */
+#pragma once
+
+#include "server/scene/graph.h"
+
+typedef struct {
+    ray path;            /* in the world */
+    double start, limit; /* of its `t` */
+    uint32_t layers;
+    /* If not NULL, only what this camera draws can be hit: its levels of detail, and no face that a
+     * skin culls. */
+    const viewpoint *seen_from;
+} ray_request;
+
+typedef struct {
+    uint32_t place; /* 0 for a miss */
+    uint32_t instance, triangle;
+    double t;
+    vector normal; /* of unit length, facing the ray */
+} ray_hit;
+
+/* False if memory ran out. */
+bool raycast(const graph *tree, const ray_request *request, ray_hit *hit);

@@ -1,0 +1,97 @@
+#include "server/scene/resolve.h"
+
+#include "server/scene/batch_bounds.h"
+
+static void inherit(node *child, const node *parent) {
+    const uint32_t resolved = NODE_STALE | NODE_SHOWN | NODE_PASSES_LABEL | NODE_BOUNDED;
+    uint32_t flags = child->flags & ~resolved;
+    if ((flags & (NODE_VISIBLE | NODE_ORPHANED)) == NODE_VISIBLE)
+        flags |= parent->flags & NODE_SHOWN;
+    flags |= flags & NODE_LABELLED ? NODE_PASSES_LABEL : parent->flags & NODE_PASSES_LABEL;
+    if (!(flags & NODE_LABELLED))
+        child->label = flags & NODE_PASSES_LABEL ? parent->label : child->id;
+    if (!(flags & NODE_LAYERED)) child->layers = parent->layers;
+    child->flags = flags;
+}
+
+static float_box index_box(graph *tree, const box *extent, affine *world) {
+    if (box_is_empty(extent)) return FLOAT_BOX_EMPTY;
+    /* The index holds floats, so it is centred on the first thing to enter it. */
+    if (box_tree_is_empty(&tree->index)) {
+        vector center = affine_point(world, box_center(extent));
+        tree->anchor = vector_length(center) < 1e12 ? center : (vector){0, 0, 0};
+    }
+    world->origin = vector_subtract(world->origin, tree->anchor);
+    vector center = affine_point(world, box_center(extent));
+    vector half = box_reach(box_half_size(extent), world);
+    return float_box_around((float[]){(float)center.x, (float)center.y, (float)center.z},
+                            (float[]){(float)half.x, (float)half.y, (float)half.z});
+}
+
+static void resolve_node(graph *tree, uint32_t place) {
+    node *stale = graph_node(tree, place);
+    inherit(stale, graph_node(tree, stale->parent));
+    affine world = graph_world_transform(tree, stale);
+    if (stale->family) stale->family->world = world;
+
+    uint32_t objects = stale->flags & NODE_SHOWN && stale->look ? stale->look->objects : 0;
+    tree->objects = tree->objects - stale->objects + objects;
+    stale->objects = objects;
+    float_box bounds = objects ? index_box(tree, &stale->look->extent, &world) : FLOAT_BOX_EMPTY;
+    box_tree_set(&tree->index, place, &bounds);
+}
+
+static uint32_t highest_stale_ancestor(const graph *tree, uint32_t place) {
+    uint32_t highest = place;
+    for (; place != GRAPH_ROOT; place = graph_node(tree, place)->parent)
+        if (graph_node(tree, place)->flags & NODE_STALE) highest = place;
+    return highest;
+}
+
+bool graph_resolve(graph *tree) {
+    if (!box_tree_reserve(&tree->index, tree->nodes.count)) return false;
+    for (batch *look; (look = tree->batches.first_changed);) {
+        if (!batch_refresh(look)) return false;
+        for (uint32_t place = look->first_node; place;
+             place = graph_node(tree, place)->next_in_batch)
+            graph_mark(tree, place);
+    }
+    array_each(listed, &tree->stale) {
+        node *marked = graph_node(tree, *listed);
+        marked->flags &= ~(uint32_t)NODE_LISTED;
+        if (!(marked->flags & NODE_STALE)) continue;
+        uint32_t top = highest_stale_ancestor(tree, *listed);
+        graph_forget_bounds(tree, graph_node(tree, top)->parent);
+        for (uint32_t place = top; place; place = graph_next(tree, place, top))
+            resolve_node(tree, place);
+    }
+    tree->stale.count = 0;
+    box_tree_refresh(&tree->index);
+    return true;
+}
+
+static box own_bounds(const graph *tree, const node *of) {
+    if (!of->objects) return BOX_EMPTY;
+    affine world = graph_world_transform(tree, of);
+    return box_transform(batch_exact_bounds(of->look), &world);
+}
+
+box graph_bounds(graph *tree, uint32_t top) {
+    for (uint32_t place = top;;) {
+        node *at = graph_node(tree, place);
+        if (at->first_child && !(at->flags & NODE_BOUNDED)) {
+            at->family->bounds = own_bounds(tree, at);
+            place = at->first_child;
+            continue;
+        }
+        /* This one is complete, and so is each ancestor whose last child it is. */
+        for (;; at = graph_node(tree, place = at->parent)) {
+            at->flags |= NODE_BOUNDED;
+            box bounds = at->first_child ? at->family->bounds : own_bounds(tree, at);
+            if (place == top) return bounds;
+            box_merge(&graph_node(tree, at->parent)->family->bounds, bounds);
+            if (at->next_sibling) break;
+        }
+        place = at->next_sibling;
+    }
+}

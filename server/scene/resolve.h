@@ -1,0 +1,32 @@
+/* Works out what follows from the changes made to a graph, when somebody looks. */
+#pragma once
+
+#include "server/scene/graph.h"
+
+/* Brings world transforms, visibility, labels, layers and the spatial index up to date. False if
+ * memory ran out; it can then be tried again. */
+bool graph_resolve(graph *tree);
+
+/* The rest need a resolved graph. */
+
+static inline affine graph_world_transform(const graph *tree, const node *of) {
+    affine local = affine_from_pose(&of->local);
+    return of->parent ? affine_combine(&graph_node(tree, of->parent)->family->world, &local)
+                      : local;
+}
+
+static inline affine graph_view_transform(const graph *tree, const node *of,
+                                          const viewpoint *from) {
+    affine world = graph_world_transform(tree, of);
+    return affine_combine(&from->to_view, &world);
+}
+
+/* From the frame of the spatial index to the world. */
+static inline affine graph_index_frame(const graph *tree) {
+    affine shift = AFFINE_IDENTITY;
+    shift.origin = tree->anchor;
+    return shift;
+}
+
+/* Around all that a subtree shows. Only the branches that have changed are measured again. */
+box graph_bounds(graph *tree, uint32_t top);

@@ -1,0 +1,40 @@
+/* A camera as it stands in the world, for one size of picture. */
+#pragma once
+
+#include "renderer/draw_list.h"
+#include "server/scene/box_search.h"
+
+enum { DISTORTION_TERMS = 8 };
+
+/* How the camera's frame (X right, Y up, looking along -Z) maps to pixels. Here the picture's top
+ * left corner is (0, 0), so pixel centres lie at halves. */
+typedef struct {
+    uint32_t width, height;
+    double fx, fy; /* pixels to a unit of slope, or if orthographic to a metre */
+    double cx, cy;
+    double distortion[DISTORTION_TERMS];
+} imaging;
+
+typedef struct {
+    affine to_world, to_view; /* rigid, whatever the scale of the camera's parents */
+    imaging image;
+    bool orthographic;
+    double near, far;
+    uint32_t layers;
+    double detail_scale; /* `fy` of the picture that the client gets, for levels of detail */
+} viewpoint;
+
+/* Sets both transforms. False if the two directions leave the picture's up undecided. */
+bool viewpoint_place(viewpoint *view, vector eye, vector forward, vector up);
+
+/* Places a perspective view at three quarters, so that it just holds the box. */
+void viewpoint_frame(viewpoint *view, const box *bounds);
+
+/* What can be seen, in the camera's frame, with this many pixels to spare on each side. */
+region viewpoint_frustum(const viewpoint *view, double margin);
+
+void viewpoint_project(const viewpoint *view, gpu_view *out);
+
+/* The ray in the world through a point of the picture; its `t` is depth. False where the lens
+ * shows nothing. */
+bool viewpoint_ray(const viewpoint *view, double x, double y, ray *out);
