@@ -2,6 +2,14 @@
 
 #include "renderer/gl/targets.h"
 
+#include <time.h>
+
+static uint64_t now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
 static void destroy_picture(gl_picture *picture) {
     glDeleteQueries(1, &picture->timer);
     glDeleteBuffers(1, &picture->buffer);
@@ -34,10 +42,13 @@ static gl_picture *take_spare(gl_pictures *pictures, size_t index) {
 
 gl_picture *gl_picture_obtain(gl_pictures *pictures, const gpu_view *view) {
     size_t size = MAX(gpu_picture_size(view), 1);
-    for (size_t i = pictures->spare_count; i-- > 0;)
+    gl_picture *picture = NULL;
+    for (size_t i = pictures->spare_count; !picture && i-- > 0;)
         if (pictures->spare[i]->capacity >= size && pictures->spare[i]->capacity / 2 <= size)
-            return take_spare(pictures, i);
-    return create_picture(size);
+            picture = take_spare(pictures, i);
+    if (!picture) picture = create_picture(size);
+    if (picture) picture->obtained_ns = now_ns();
+    return picture;
 }
 
 void gl_picture_read(gl_picture *picture, GLuint framebuffer, const gpu_view *view) {
@@ -65,6 +76,8 @@ bool gl_picture_poll(gl_picture *picture, uint64_t timeout_ns) {
     glDeleteSync(picture->fence);
     picture->fence = NULL;
     glGetQueryObjectui64v(picture->timer, GL_QUERY_RESULT, &picture->base.device_ns);
+    /* llvmpipe times its first frame from when the machine started. */
+    picture->base.device_ns = MIN(picture->base.device_ns, now_ns() - picture->obtained_ns);
     return true;
 }
 

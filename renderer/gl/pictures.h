@@ -13,6 +13,7 @@ typedef struct {
     size_t capacity;
     GLsync fence; /* NULL once it has passed */
     uint64_t frame;
+    uint64_t obtained_ns;
 } gl_picture;
 
 /* Enough for a few requests of many small views. */

@@ -26,6 +26,7 @@ typedef struct batch {
 
     /* Its nodes, as a list that the graph keeps. */
     uint32_t first_node, last_node;
+    uint32_t node_count, mirrored_count;
     bool out_of_order; /* they are not listed by age */
     uint64_t oldest;   /* the least `order` among them, or 0 if it must be looked for */
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Lines and points reach a little past their vertices. */
-static const double MARGIN_PIXELS = 2;
+static const double MARGIN_PIXELS = 0.875;
 
 typedef struct {
     culler *out;

@@ -75,22 +75,14 @@ static void place_nodes(draw_builder *builder, const graph *tree, const culler *
     builder->list.placements.count = sight->seen.count;
 }
 
-static bool mirrors(const gpu_placement *placement) {
-    const float(*m)[4] = placement->rows;
-    return m[0][0] * (m[1][1] * m[2][2] - m[1][2] * m[2][1]) +
-               m[0][1] * (m[1][2] * m[2][0] - m[1][0] * m[2][2]) +
-               m[0][2] * (m[1][0] * m[2][1] - m[1][1] * m[2][0]) <
-           0;
-}
-
-static gpu_mirroring mirroring_of(const gpu_placement *placements, uint32_t count,
-                                  instance_set *set) {
-    uint32_t mirrored = 0;
-    for (uint32_t i = 0; i < count; i++) mirrored += mirrors(&placements[i]);
-    if (set) {
-        instance_tally tally = instances_tally(set);
+/* Judged on the whole batch or set, seen or not, so that culling cannot change how a thing is
+ * drawn. */
+static gpu_mirroring mirroring_of(const node *drawn) {
+    uint32_t count = drawn->look->node_count, mirrored = drawn->look->mirrored_count;
+    if (drawn->look->key.instances) {
+        instance_tally tally = instances_tally(drawn->look->key.instances);
         count = tally.visible;
-        mirrored = mirrored ? count - tally.mirrored : tally.mirrored;
+        mirrored = drawn->flags & NODE_MIRRORED ? count - tally.mirrored : tally.mirrored;
     }
     return !mirrored ? GPU_MIRRORS_NONE : mirrored == count ? GPU_MIRRORS_ALL : GPU_MIRRORS_SOME;
 }
@@ -108,7 +100,8 @@ static void count_draw(wire_stats *stats, const draw_group *group, uint64_t copi
 }
 
 /* Plain nodes share one call; a node with an instance set is a call by itself. */
-static bool add_draws(draw_builder *builder, const draw_group *group, wire_stats *stats) {
+static bool add_draws(draw_builder *builder, const graph *tree, const draw_group *group,
+                      wire_stats *stats) {
     instance_set *set = group->look->key.instances;
     const mesh *geometry = batch_mesh(group->look, (int)group->level);
     uint32_t step = set ? 1 : group->count;
@@ -122,7 +115,7 @@ static bool add_draws(draw_builder *builder, const draw_group *group, wire_stats
                          .placement_count = step,
                          .first_run = seen->first_run,
                          .run_count = seen->run_count,
-                         .mirroring = mirroring_of(&builder->list.placements.items[at], step, set)};
+                         .mirroring = mirroring_of(graph_node(tree, seen->place))};
         if (!array_push(&builder->list.draws, draw)) return false;
         count_draw(stats, group, set ? seen->copies : step);
     }
@@ -143,7 +136,7 @@ bool draw_builder_run(draw_builder *builder, const graph *tree, const culler *si
     bool built = arrange(builder, tree, sight);
     if (built) place_nodes(builder, tree, sight, from);
     array_each(ranked, &builder->by_rank)
-        built = built && add_draws(builder, &builder->groups.items[ranked->value], stats);
+        built = built && add_draws(builder, tree, &builder->groups.items[ranked->value], stats);
     array_each(group, &builder->groups) group->look->groups[group->level] = 0;
     return built;
 }

@@ -114,6 +114,9 @@ static void leave_batch(graph *tree, node *member) {
     uint32_t previous = member->previous_in_batch, next = member->next_in_batch;
     *(previous ? &graph_node(tree, previous)->next_in_batch : &look->first_node) = next;
     *(next ? &graph_node(tree, next)->previous_in_batch : &look->last_node) = previous;
+    look->node_count--;
+    look->mirrored_count -= (member->flags & NODE_MIRRORED) != 0;
+    member->flags &= ~(uint32_t)NODE_MIRRORED;
     if (look->oldest == member->order) look->oldest = 0;
     resource_release(&look->base);
 }
@@ -125,6 +128,7 @@ static void join_batch(graph *tree, uint32_t place, batch *look) {
     member->next_in_batch = 0;
     *(last ? &last->next_in_batch : &look->first_node) = place;
     look->last_node = place;
+    look->node_count++;
     look->out_of_order |= last && last->order > member->order;
     look->oldest = MIN(look->oldest, member->order);
 }

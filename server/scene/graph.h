@@ -19,7 +19,8 @@ enum {
                                 /* Set by resolving: */
     NODE_SHOWN = 1 << 8,        /* it and all its ancestors are visible */
     NODE_PASSES_LABEL = 1 << 9, /* it or an ancestor is labelled */
-    NODE_BOUNDED = 1 << 10,     /* its subtree is as it was when last measured */
+    NODE_MIRRORED = 1 << 10,    /* in the world; it is counted in its batch */
+    NODE_BOUNDED = 1 << 11,     /* its subtree is as it was when last measured */
 };
 
 typedef struct camera camera;

@@ -28,11 +28,20 @@ static float_box index_box(graph *tree, const box *extent, affine *world) {
                             (float[]){(float)half.x, (float)half.y, (float)half.z});
 }
 
+static void note_mirroring(node *member, const affine *to_world) {
+    bool mirrored = affine_determinant(to_world) < 0;
+    if (mirrored == ((member->flags & NODE_MIRRORED) != 0)) return;
+    member->flags ^= NODE_MIRRORED;
+    member->look->mirrored_count += mirrored ? 1 : -1;
+}
+
 static void resolve_node(graph *tree, uint32_t place) {
     node *stale = graph_node(tree, place);
     inherit(stale, graph_node(tree, stale->parent));
     affine world = graph_world_transform(tree, stale);
     if (stale->family) stale->family->world = world;
+
+    if (stale->look) note_mirroring(stale, &world);
 
     uint32_t objects = stale->flags & NODE_SHOWN && stale->look ? stale->look->objects : 0;
     tree->objects = tree->objects - stale->objects + objects;
