@@ -64,7 +64,7 @@ static rw_skin create_gingham(rw_client *client) {
 
 int main(int argc, char **argv) {
     rw_error error;
-    rw_client *client = rw_connect(NULL, &error);
+    rw_client *client = rw_connect(&(rw_client_desc){.name = "example"}, &error);
     if (!client) return fail(&error);
 
     rw_buffer buffer =

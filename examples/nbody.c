@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { GALAXIES = 2, STARS = 160000, BODIES = GALAXIES + STARS, STEPS = 315 };
+enum { GALAXIES = 2, STARS = 200000, BODIES = GALAXIES + STARS, STEPS = 315 };
 static const float STEP_TIME = 0.05f, CORE_RADIUS = 0.25f, TAU = 6.2831853f;
 
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
 } galaxy;
 
 static const galaxy START[GALAXIES] = {
-    {1.0f, 1.9f, 0.2f, {-2.4f, -1.5f, 0}, {0.27f, -0.02f, 0}, {255, 235, 200}, {70, 130, 255}},
-    {0.6f, 1.4f, -0.6f, {4.0f, 2.5f, 0}, {-0.45f, 0.033f, 0}, {255, 240, 190}, {255, 90, 90}},
+    {1.0f, 1.9f, 0.2f, {-2.4f, -1.5f, 0}, {0.27f, -0.02f, 0}, {255, 245, 220}, {80, 150, 255}},
+    {0.6f, 1.4f, -0.6f, {4.0f, 2.5f, 0}, {-0.45f, 0.033f, 0}, {255, 245, 200}, {255, 110, 80}},
 };
 
 /* The cores come first. */
@@ -44,8 +44,9 @@ static float pull(float mass, float distance_squared) {
 
 /* Puts a star on a circular orbit in its galaxy's disc. */
 static void place_star(int star, const galaxy *home) {
-    float out = powf(chance(), 0.9f), radius = out * home->radius, angle = TAU * chance();
-    float speed = radius * sqrtf(pull(home->mass, radius * radius)) * (1 + 0.15f * (1 - out) * scatter());
+    float out = powf(chance(), 0.9f), radius = out * home->radius * (1 + 0.2f * scatter()),
+          angle = TAU * chance();
+    float speed = radius * sqrtf(pull(home->mass, radius * radius));
     float across[3] = {1, 0, 0}, along[3] = {0, cosf(home->tilt), sinf(home->tilt)};
     float above[3] = {0, -along[2], along[1]}, height = 0.05f * scatter();
     float c = cosf(angle), s = sinf(angle), rim = fminf(1, 1.5f * out);
@@ -54,7 +55,8 @@ static void place_star(int star, const galaxy *home) {
     for (int i = 0; i < 3; i++) {
         position[star][i] =
             home->position[i] + radius * (c * across[i] + s * along[i]) + height * above[i];
-        velocity[star][i] = home->velocity[i] + speed * (c * along[i] - s * across[i]);
+        velocity[star][i] =
+            home->velocity[i] + speed * (c * along[i] - s * across[i] + 0.1f * scatter());
         float tint = home->centre_color[i] + rim * (home->rim_color[i] - home->centre_color[i]);
         color[star][i] = (uint8_t)(brightness * (tint + sparkle * (255 - tint)));
         scale[star][i] = 0.008f * (1 + 1.2f * sparkle);
@@ -87,7 +89,7 @@ static void step(void) {
 
 int main(int argc, char **argv) {
     rw_error error;
-    rw_client *client = rw_connect(NULL, &error);
+    rw_client *client = rw_connect(&(rw_client_desc){.name = "example"}, &error);
     if (!client) return fail(&error);
 
     place_bodies();
@@ -106,7 +108,8 @@ int main(int argc, char **argv) {
         if (rw_commit(client) != RW_OK) break;
     }
 
-    rw_camera_desc view = {.position = {-0.6, -2.8, 8.6}, .target = {-0.6, -0.1, 0}};
+    rw_camera_desc view = {
+        .position = {-0.75, -5.5, 19}, .target = {-0.75, -0.05, 0}, .fov_y_degrees = 23.5};
     rw_render_desc shot = {.view = &view,
                            .width = 1280,
                            .height = 720,

@@ -3,7 +3,7 @@
 
 int main(int argc, char **argv) {
     rw_error error;
-    rw_client *client = rw_connect(NULL, &error);
+    rw_client *client = rw_connect(&(rw_client_desc){.name = "example"}, &error);
     if (!client) return fail(&error);
 
     float corners[][3] = {{-1, 0, -1}, {1, 0, -1}, {0, 0, 1}};
