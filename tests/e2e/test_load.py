@@ -50,6 +50,21 @@ def is_idle(server, seconds=0.2):
     return activity(server) == before
 
 
+def has_room(client):
+    return bool(select.select([], [client.socket], [], 0.1)[1])
+
+
+def send_until_pushed_back(server, client, data):
+    """Sends `data` over and over until the server rests with the socket full. Returns how much."""
+    sent = 0
+    while True:
+        if has_room(client):
+            sent += client.socket.send(data[sent % len(data) :])
+        elif is_idle(server) and not has_room(client):
+            return sent
+        assert sent < BOUND, "the server never pushed back"
+
+
 def test_an_idle_server_never_wakes():
     with Server() as server, server.connect() as client:
         add_square(furnish(client), 1)
@@ -88,10 +103,7 @@ def test_a_stalled_sender_is_pushed_back_and_loses_nothing(measured):
     with measured.connect() as client:
         client.send("buffer.create", id=1, size=MIB)
         unread = [client.request("render", **LARGE_PICTURE) for _ in range(150)]
-        sent = 0
-        while select.select([], [client.socket], [], 0.3)[1] or not is_idle(measured):
-            sent += client.socket.send(frame[sent % len(frame) :])
-            assert sent < BOUND, "the server never pushed back"
+        sent = send_until_pushed_back(measured, client, frame)
         assert memory(measured) < BOUND
 
         assert {client.response(msgid)["frame"] for msgid in unread} == {0}
@@ -102,10 +114,8 @@ def test_a_stalled_sender_is_pushed_back_and_loses_nothing(measured):
 def test_unread_errors_do_not_pile_up(measured):
     frames = (notification("node.create", id=1, what=0) + notification("commit")) * 20_000
     with measured.connect() as client:
-        sent = 0
-        while select.select([], [client.socket], [], 0.3)[1] or not is_idle(measured):
-            sent += client.socket.send(frames[sent % len(frames) :])
-            assert memory(measured) < BOUND
+        send_until_pushed_back(measured, client, frames)
+        assert memory(measured) < BOUND
 
 
 def test_a_frame_larger_than_any_queue_still_arrives(measured):
