@@ -12,10 +12,12 @@
         size_t count, capacity;                                                                    \
     }
 
+#define array_item_size(array) sizeof(__typeof__(*(array)->items))
+
 /* Makes room for `wanted` items in all. False, with the array unchanged, if memory ran out. */
 #define array_reserve(array, wanted)                                                               \
     ((wanted) <= (array)->capacity ||                                                              \
-     array_grow(&(array)->items, &(array)->capacity, (wanted), sizeof *(array)->items))
+     array_grow(&(array)->items, &(array)->capacity, (wanted), array_item_size(array)))
 
 /* Appends an item. False if memory ran out. */
 #define array_push(array, ...)                                                                     \
