@@ -34,7 +34,7 @@
     for (__typeof__(*(array)->items) *item = (array)->items;                                       \
          item && item < (array)->items + (array)->count; item++)
 
-#define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
+#define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof(__typeof__(*(fixed_array))))
 
 /* `items` is the address of the array's pointer. */
 bool array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
