@@ -12,6 +12,10 @@ typedef struct {
      * and the size that they will leave. */
     uint32_t first_write, last_write;
     size_t finished_size;
+    /* Once searching those writes has cost as much as copying the buffer would, they are made to a
+     * copy too, and that is read in their place. */
+    size_t search_steps;
+    uint8_t *draft;
 } buffer;
 
 /* A buffer of zeros with no id. NULL if memory ran out. */

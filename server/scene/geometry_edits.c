@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* The rough cost of looking at one write, and how many looks are too few to matter. */
+enum { BYTES_PER_STEP = 8, FREE_SEARCH_STEPS = 1024 };
+
 static buffer_write *write_at(const geometry_edits *edits, uint32_t place) {
     return place ? &edits->writes.items[place - 1] : NULL;
 }
@@ -14,6 +17,12 @@ bool geometry_edits_enrol(geometry_edits *edits, mesh *affected) {
     resource_retain(&affected->base);
     affected->enrolled = affected->awaits_verdict = true;
     return true;
+}
+
+static void drop_draft(buffer *target) {
+    free(target->draft);
+    target->draft = NULL;
+    target->search_steps = 0;
 }
 
 bool geometry_edits_add_write(geometry_edits *edits, buffer_write write) {
@@ -27,7 +36,12 @@ bool geometry_edits_add_write(geometry_edits *edits, buffer_write write) {
     *(target->first_write ? &write_at(edits, target->last_write)->next : &target->first_write) =
         place;
     target->last_write = place;
-    if (write.whole) target->finished_size = write.bytes.size;
+    if (write.whole) {
+        target->finished_size = write.bytes.size;
+        drop_draft(target);
+    } else if (target->draft) {
+        memcpy(target->draft + write.offset, write.bytes.data, write.bytes.size);
+    }
     return true;
 }
 
@@ -43,30 +57,50 @@ static gpu_range overlap(gpu_range bytes, size_t offset, size_t size) {
     return (gpu_range){MAX(bytes.start, offset), MIN(bytes.end, offset + size)};
 }
 
-bool geometry_edits_touch(const geometry_edits *edits, const buffer *target, gpu_range bytes) {
+static bool deserves_draft(const buffer *target) {
+    return target->search_steps > FREE_SEARCH_STEPS + target->finished_size / BYTES_PER_STEP;
+}
+
+static const buffer_write *search_on(const geometry_edits *edits, const buffer_write *write) {
+    write->target->search_steps++;
+    return write_at(edits, write->next);
+}
+
+bool geometry_edits_touch(const geometry_edits *edits, buffer *target, gpu_range bytes) {
+    if (deserves_draft(target)) return true;
     for (const buffer_write *write = write_at(edits, target->first_write); write;
-         write = write_at(edits, write->next)) {
+         write = search_on(edits, write)) {
         gpu_range shared = overlap(bytes, write->offset, write->bytes.size);
         if (shared.start < shared.end) return true;
     }
     return false;
 }
 
-static void overlay(geometry_edits *edits, gpu_range bytes, size_t offset, wire_span from) {
+static void overlay(uint8_t *to, gpu_range bytes, size_t offset, wire_span from) {
     gpu_range shared = overlap(bytes, offset, from.size);
     if (shared.start < shared.end)
-        memcpy(edits->preview.items + (shared.start - bytes.start),
+        memcpy(to + (shared.start - bytes.start),
                (const uint8_t *)from.data + (shared.start - offset), shared.end - shared.start);
 }
 
-const uint8_t *geometry_edits_preview(geometry_edits *edits, const buffer *target,
-                                      gpu_range bytes) {
-    if (!array_reserve(&edits->preview, bytes.end - bytes.start)) return NULL;
+static void copy_finished(const geometry_edits *edits, const buffer *target, gpu_range bytes,
+                          uint8_t *to) {
     const buffer_write *write = write_at(edits, target->first_write);
     if (!write || !write->whole)
-        overlay(edits, bytes, 0, (wire_span){target->data.gpu.bytes, target->data.gpu.size});
-    for (; write; write = write_at(edits, write->next))
-        overlay(edits, bytes, write->offset, write->bytes);
+        overlay(to, bytes, 0, (wire_span){target->data.gpu.bytes, target->data.gpu.size});
+    for (; write; write = search_on(edits, write)) overlay(to, bytes, write->offset, write->bytes);
+}
+
+const uint8_t *geometry_edits_preview(geometry_edits *edits, buffer *target, gpu_range bytes) {
+    if (!target->draft && deserves_draft(target)) {
+        target->draft = malloc(target->finished_size);
+        if (!target->draft) return NULL;
+        copy_finished(edits, target, (gpu_range){0, target->finished_size}, target->draft);
+    }
+    if (target->draft) return target->draft + bytes.start;
+
+    if (!array_reserve(&edits->preview, bytes.end - bytes.start)) return NULL;
+    copy_finished(edits, target, bytes, edits->preview.items);
     return edits->preview.items;
 }
 
@@ -79,6 +113,7 @@ static bool refuse_writes(geometry_edits *edits, edit *change, buffer *target) {
          write = write_at(edits, write->next))
         edit_report(change, write->sequence, WIRE_BUFFER_UPDATE, target->base.id);
     target->first_write = 0;
+    drop_draft(target);
     target->finished_size = target->data.gpu.size;
     for (resource_use *use = target->base.uses; use; use = use->next)
         ((mesh *)use->user)->awaits_verdict = ((mesh *)use->user)->enrolled;
@@ -137,6 +172,7 @@ static void make_writes(const geometry_edits *edits, buffer *target) {
         }
     }
     target->first_write = 0;
+    drop_draft(target);
 }
 
 static bool is_first_write(const geometry_edits *edits, const buffer_write *write) {

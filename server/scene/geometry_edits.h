@@ -33,11 +33,11 @@ bool geometry_edits_add_write(geometry_edits *edits, buffer_write write);
 bool geometry_edits_add_update(geometry_edits *edits, mesh *target, uint32_t sequence);
 bool geometry_edits_enrol(geometry_edits *edits, mesh *affected);
 
-/* Whether a waiting write changes any of these bytes. */
-bool geometry_edits_touch(const geometry_edits *edits, const buffer *target, gpu_range bytes);
+/* Whether a waiting write may change any of these bytes. */
+bool geometry_edits_touch(const geometry_edits *edits, buffer *target, gpu_range bytes);
 
 /* Those bytes as the frame will leave them, valid until the next call. NULL if memory ran out. */
-const uint8_t *geometry_edits_preview(geometry_edits *edits, const buffer *target, gpu_range bytes);
+const uint8_t *geometry_edits_preview(geometry_edits *edits, buffer *target, gpu_range bytes);
 
 /* Judges the meshes, reports what is refused, makes the rest of the edits, and is left empty. */
 void geometry_edits_finish(geometry_edits *edits, edit *change);

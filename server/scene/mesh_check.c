@@ -66,7 +66,7 @@ static void scan_indices(const uint8_t *bytes, size_t index_size, index_span *sp
 
 /* Indices are read again only if they, or the range, have changed. */
 static bool find_span(mesh *checked, geometry_edits *edits, wire_error *error) {
-    const buffer *from = mesh_buffer(checked, MESH_INDICES);
+    buffer *from = mesh_buffer(checked, MESH_INDICES);
     size_t index_size = checked->gpu.index_size;
     index_span span = {.first = checked->finished_range.first, .count = checked->finished_count};
     gpu_range bytes = {span.first * index_size, (span.first + span.count) * index_size};
