@@ -7,6 +7,37 @@
 /* How long a client that was cut off may go on sending before its socket is closed under it. */
 enum { LINGER_MS = 2000 };
 
+/* How long a peer that has gone may take to reject a reply. */
+enum { REJECTION_MS = 500 };
+
+/* ---- Hanging up ---- */
+
+/* A connection that is closed both ways or broken counts too, whatever `events` is. */
+static bool socket_reports(const connection *client, short events) {
+    struct pollfd query = {.events = events};
+    return !uv_fileno(&client->socket.handle, &query.fd) && poll(&query, 1, 0) > 0;
+}
+
+static void on_rejection_due(uv_timer_t *timer) {
+    connection *client = timer->data;
+    if (!socket_reports(client, 0)) exchange_note_half_closed(client->net->shared, &client->state);
+}
+
+/* A peer that has gone and one that has only stopped sending look alike until written to. */
+static void watch_for_rejection(connection *client) {
+    if (client->state.hung_up_at && client->writes && !uv_is_active((uv_handle_t *)&client->timer))
+        uv_timer_start(&client->timer, on_rejection_due, REJECTION_MS, 0);
+}
+
+static void note_hang_up(connection *client) {
+    exchange_note_hang_up(client->net->shared, &client->state);
+    watch_for_rejection(client);
+}
+
+void connection_check_hang_up(connection *client) {
+    if (socket_reports(client, POLLRDHUP)) note_hang_up(client);
+}
+
 /* ---- Closing ---- */
 
 void connection_destroy(connection *client, job_queue *leftovers) {
@@ -31,7 +62,7 @@ static void on_timer_closed(uv_handle_t *timer) {
 
 static void on_socket_closed(uv_handle_t *socket) {
     connection *client = socket->data;
-    if (!client->net->stopping) uv_close((uv_handle_t *)&client->linger, on_timer_closed);
+    if (!client->net->stopping) uv_close((uv_handle_t *)&client->timer, on_timer_closed);
 }
 
 static void close_now(connection *client) {
@@ -48,9 +79,10 @@ static void close_if_done(connection *client) {
     if (!client->scene_done || client->writes || uv_is_closing(&client->socket.handle)) return;
     if (client->peer_done) {
         close_now(client);
-    } else if (!uv_is_active((uv_handle_t *)&client->linger)) {
+    } else if (!client->lingering) {
+        client->lingering = true;
         uv_shutdown(&client->shutdown, &client->socket.stream, NULL);
-        uv_timer_start(&client->linger, on_linger_over, LINGER_MS, 0);
+        uv_timer_start(&client->timer, on_linger_over, LINGER_MS, 0);
     }
 }
 
@@ -61,13 +93,8 @@ static void leave(connection *client) {
     inbox_deinit(&client->received);
     job_queue_push(&client->sorted, client->farewell);
     client->farewell = NULL;
-    exchange_note_hang_up(client->net->shared, &client->state);
+    note_hang_up(client);
     exchange_post(client->net->shared, &client->state, &client->sorted);
-}
-
-bool connection_hung_up(const connection *client) {
-    struct pollfd query = {.events = POLLRDHUP};
-    return !uv_fileno(&client->socket.handle, &query.fd) && poll(&query, 1, 0) > 0;
 }
 
 /* ---- Reading ---- */
@@ -132,6 +159,7 @@ static void send_reply(connection *client, job *reply) {
         !uv_write(&reply->write, &client->socket.stream, net->pieces.items, (unsigned)count,
                   on_written)) {
         client->writes++;
+        watch_for_rejection(client);
         return;
     }
     exchange_sent(net->shared, reply, false);
@@ -157,12 +185,12 @@ void connection_accept(network *net, uv_stream_t *listening) {
     }
     client->net = net;
     inbox_init(&client->received);
-    uv_timer_init(&net->loop, &client->linger);
+    uv_timer_init(&net->loop, &client->timer);
     if (listening->type == UV_TCP)
         uv_tcp_init(&net->loop, &client->socket.tcp);
     else
         uv_pipe_init(&net->loop, &client->socket.pipe, 0);
-    client->socket.handle.data = client->linger.data = client;
+    client->socket.handle.data = client->timer.data = client;
 
     client->farewell = exchange_new_job(net->shared, &client->state, JOB_LEAVE);
     if (uv_accept(listening, &client->socket.stream) || !client->farewell ||

@@ -17,7 +17,8 @@ struct connection {
     bool scene_done;  /* the last reply has been collected */
     unsigned writes;  /* under way */
     uv_shutdown_t shutdown;
-    uv_timer_t linger;
+    bool lingering;   /* it has been sent the end of the stream */
+    uv_timer_t timer; /* for that, and before it for telling whether the peer has gone */
 };
 
 void connection_accept(network *net, uv_stream_t *listening);
@@ -25,8 +26,8 @@ void connection_accept(network *net, uv_stream_t *listening);
 /* Acts on what the scene thread has done since the last call. */
 void connection_catch_up(connection *client);
 
-/* Whether the peer has closed its end, even if some of what it sent is still unread. */
-bool connection_hung_up(const connection *client);
+/* Tells the exchange if the peer has closed its end, even with some of what it sent unread. */
+void connection_check_hang_up(connection *client);
 
 /* Its handles must be closed. Jobs still in its queues are added to `leftovers`. */
 void connection_destroy(connection *client, job_queue *leftovers);

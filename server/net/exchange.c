@@ -77,6 +77,13 @@ void exchange_note_hang_up(exchange *shared, session *leaver) {
     uv_mutex_unlock(&shared->lock);
 }
 
+void exchange_note_half_closed(exchange *shared, session *listener) {
+    uv_mutex_lock(&shared->lock);
+    listener->half_closed = true;
+    uv_mutex_unlock(&shared->lock);
+    uv_cond_signal(&shared->work);
+}
+
 bool exchange_post(exchange *shared, session *from, job_queue *jobs) {
     uv_mutex_lock(&shared->lock);
     for (job *posted; (posted = job_queue_pop(jobs));) {
@@ -127,13 +134,13 @@ void exchange_stop(exchange *shared) {
 
 /* ---- The scene thread ---- */
 
-/* A client that has hung up but reads no replies could keep others waiting for ever. */
+/* A half-closed client has not left, and could keep others waiting for as long as it liked. */
 static bool awaits_leaver(const exchange *shared, const session *greeter) {
     array_each(each, &shared->sessions) {
         const session *other = *each;
         if (other->hung_up_at && other->hung_up_at < greeter->greeted_at && other->world &&
             greeter->world && !strcmp(other->world, greeter->world) &&
-            other->greeted_at < greeter->greeted_at && !is_stalled(other))
+            other->greeted_at < greeter->greeted_at && !other->half_closed)
             return true;
     }
     return false;

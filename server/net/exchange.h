@@ -15,6 +15,7 @@ struct session {
     size_t waiting_bytes, unsent_bytes;
     bool paused;                     /* it is not being read from */
     bool deaf;                       /* nothing can be sent to it any more */
+    bool half_closed;                /* it has hung up, but is still there to take replies */
     bool finished;                   /* the scene thread is done with it */
     char *world;                     /* that it asked for, unless that is private */
     uint64_t greeted_at, hung_up_at; /* on the exchange's count of such events; 0 for not yet */
@@ -50,9 +51,11 @@ void exchange_recycle(exchange *shared, job *done);
 /* False if memory ran out. */
 bool exchange_admit(exchange *shared, session *newcomer);
 /* Takes the name of the client's world, or NULL. Its `hello` will wait for the clients of that
- * world that have hung up by now, so that it sees all that they sent. */
+ * world that have hung up by now, so that it sees all that they sent, unless they turn out to be
+ * only half closed. */
 void exchange_note_greeting(exchange *shared, session *greeter, char *world);
 void exchange_note_hang_up(exchange *shared, session *leaver);
+void exchange_note_half_closed(exchange *shared, session *listener);
 /* Empties `jobs`. Returns whether reading should pause. */
 bool exchange_post(exchange *shared, session *from, job_queue *jobs);
 

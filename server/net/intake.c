@@ -33,9 +33,8 @@ static bool take_hello(connection *client, const wire_message *message, const wi
 
     /* A program that ended just before this one began may not have been read to its end yet. */
     array_each(each, &net->connections)
-        if (world && (*each)->state.world && !strcmp((*each)->state.world, world) &&
-            connection_hung_up(*each))
-            exchange_note_hang_up(net->shared, &(*each)->state);
+        if (world && (*each)->state.world && !strcmp((*each)->state.world, world))
+            connection_check_hang_up(*each);
     exchange_note_greeting(net->shared, &client->state, world);
     return true;
 }
