@@ -9,6 +9,8 @@ enum { LINGER_MS = 2000 };
 
 /* How long a peer that has gone may take to reject a reply. */
 enum { REJECTION_MS = 500 };
+/* How long a peer whose data keeps coming may be presumed gone. */
+enum { DOUBT_MS = 1000 };
 
 /* ---- Hanging up ---- */
 
@@ -30,12 +32,35 @@ static void watch_for_rejection(connection *client) {
 }
 
 static void note_hang_up(connection *client) {
+    if (client->doubted) uv_timer_stop(&client->timer);
+    client->doubted = false;
     exchange_note_hang_up(client->net->shared, &client->state);
     watch_for_rejection(client);
 }
 
-void connection_check_hang_up(connection *client) {
-    if (socket_reports(client, POLLRDHUP)) note_hang_up(client);
+static void end_doubt(connection *client) {
+    if (socket_reports(client, POLLRDHUP)) {
+        note_hang_up(client);
+        return;
+    }
+    client->doubted = false;
+    uv_timer_stop(&client->timer);
+    exchange_withdraw_hang_up(client->net->shared, &client->state);
+}
+
+static void on_doubt_over(uv_timer_t *timer) {
+    end_doubt(timer->data);
+}
+
+void connection_check_hang_up(connection *client, bool worth_waiting) {
+    if (socket_reports(client, POLLRDHUP)) {
+        note_hang_up(client);
+    } else if (worth_waiting && !client->state.hung_up_at && client->socket.handle.type == UV_TCP &&
+               socket_reports(client, POLLIN)) {
+        client->doubted = true;
+        exchange_note_hang_up(client->net->shared, &client->state);
+        uv_timer_start(&client->timer, on_doubt_over, DOUBT_MS, 0);
+    }
 }
 
 /* ---- Closing ---- */
@@ -49,6 +74,7 @@ void connection_destroy(connection *client, job_queue *leftovers) {
     inbox_deinit(&client->received);
     frame_deinit(&client->pending);
     free(client->state.world);
+    free(client->name);
 
     array_each(each, &net->connections)
         if (*each == client) *each = array_last(&net->connections);
@@ -129,6 +155,7 @@ static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *room) {
         else if (client->sorted.first &&
                  exchange_post(client->net->shared, &client->state, &client->sorted))
             uv_read_stop(socket);
+        if (client->doubted && !socket_reports(client, POLLIN)) end_doubt(client);
     }
 }
 

@@ -10,6 +10,8 @@ struct connection {
     session state;
     inbox received;
     bool greeted;
+    char *name;
+    bool doubted;     /* its hang-up is only presumed */
     frame pending;    /* since the last commit */
     job_queue sorted; /* from the current read, to be posted together */
     job *farewell;    /* made in advance, so that leaving cannot fail; NULL once posted */
@@ -26,8 +28,10 @@ void connection_accept(network *net, uv_stream_t *listening);
 /* Acts on what the scene thread has done since the last call. */
 void connection_catch_up(connection *client);
 
-/* Tells the exchange if the peer has closed its end, even with some of what it sent unread. */
-void connection_check_hang_up(connection *client);
+/* Tells the exchange if the peer has closed its end, even with some of what it sent unread.
+ * Over TCP that news may still be queued behind the peer's data. If `worth_waiting`, a peer with
+ * data unread is presumed gone until that has been read. */
+void connection_check_hang_up(connection *client, bool worth_waiting);
 
 /* Its handles must be closed. Jobs still in its queues are added to `leftovers`. */
 void connection_destroy(connection *client, job_queue *leftovers);

@@ -77,6 +77,13 @@ void exchange_note_hang_up(exchange *shared, session *leaver) {
     uv_mutex_unlock(&shared->lock);
 }
 
+void exchange_withdraw_hang_up(exchange *shared, session *stayer) {
+    uv_mutex_lock(&shared->lock);
+    stayer->hung_up_at = 0;
+    uv_mutex_unlock(&shared->lock);
+    uv_cond_signal(&shared->work);
+}
+
 void exchange_note_half_closed(exchange *shared, session *listener) {
     uv_mutex_lock(&shared->lock);
     listener->half_closed = true;

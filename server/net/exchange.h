@@ -55,6 +55,7 @@ bool exchange_admit(exchange *shared, session *newcomer);
  * only half closed. */
 void exchange_note_greeting(exchange *shared, session *greeter, char *world);
 void exchange_note_hang_up(exchange *shared, session *leaver);
+void exchange_withdraw_hang_up(exchange *shared, session *stayer);
 void exchange_note_half_closed(exchange *shared, session *listener);
 /* Empties `jobs`. Returns whether reading should pause. */
 bool exchange_post(exchange *shared, session *from, job_queue *jobs);

@@ -19,8 +19,15 @@ bool intake_refuse(connection *client, const wire_message *message, const wire_e
     return refusal;
 }
 
+static bool are_namesakes(const connection *one, const connection *other) {
+    return *one->name && !strcmp(one->name, other->name);
+}
+
 static bool take_hello(connection *client, const wire_message *message, const wire_hello *hello) {
     network *net = client->net;
+    client->name =
+        strndup(hello->name.value.size ? hello->name.value.data : "", hello->name.value.size);
+    if (!client->name) return false;
     char *world = NULL;
     if (!hello->private.value) world = strndup(hello->world.value.data, hello->world.value.size);
     job *greeting = world || hello->private.value ? add_job(client, JOB_HELLO, message) : NULL;
@@ -34,7 +41,7 @@ static bool take_hello(connection *client, const wire_message *message, const wi
     /* A program that ended just before this one began may not have been read to its end yet. */
     array_each(each, &net->connections)
         if (world && (*each)->state.world && !strcmp((*each)->state.world, world))
-            connection_check_hang_up(*each);
+            connection_check_hang_up(*each, are_namesakes(client, *each));
     exchange_note_greeting(net->shared, &client->state, world);
     return true;
 }

@@ -1,10 +1,12 @@
 """Clients that leave, or half leave, while the server still has work to do for them."""
 
+import contextlib
+import signal
 import socket
 
 import pytest
 
-from harness import ALL_PLANES, Client, Server
+from harness import ALL_PLANES, Client, Server, notification
 from scenes import add_square, furnish, show
 
 # More than the server lets wait unsent for one client.
@@ -28,6 +30,36 @@ def test_a_rerun_replaces_a_namesake_that_died_waiting_for_large_pictures(own_se
     with furnish(own_server.connect(name="program")) as second:
         add_square(second, 2, x=2)
         assert show(second).labels == {2}
+
+
+def test_a_rerun_replaces_a_namesake_whose_last_frames_are_still_arriving(own_server):
+    frame = notification("node.update", id=1, position=[-2, 0, 0]) * 1000 + notification("commit")
+    with Client(own_server.address) as second:
+        with furnish(own_server.connect(name="program")) as first:
+            add_square(first, 1)
+            first.commit()
+            # The end of the stream must wait behind all that the sockets can hold.
+            own_server.process.send_signal(signal.SIGSTOP)
+            first.socket.setblocking(False)
+            first.socket.send(frame * 300)
+        hello = second.request("hello", name="program")
+        own_server.process.send_signal(signal.SIGCONT)
+        second.response(hello)
+        add_square(furnish(second), 2, x=2)
+        assert show(second).labels == {2}
+
+
+def test_a_namesake_that_is_being_pushed_back_is_neither_awaited_nor_replaced(own_server):
+    with furnish(own_server.connect(name="program")) as first:
+        add_square(first, 1, x=-2)
+        first.commit()
+        first.request("render", **HUGE_PICTURE)
+        first.socket.settimeout(0.5)
+        with contextlib.suppress(TimeoutError):
+            first.socket.sendall(notification("commit") * 4_000_000)
+        with furnish(own_server.connect(name="program")) as second:
+            add_square(second, 2, x=2)
+            assert show(second).labels == {1, 2}
 
 
 @pytest.mark.parametrize("hangs_up_first", [True, False])
