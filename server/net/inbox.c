@@ -39,7 +39,8 @@ static bool move_to_new_block(inbox *received, block_pool *pool, size_t needed) 
     block *fresh = block_create(pool, block_size_for(received, needed));
     if (!fresh) return false;
     size_t partial = received->filled - received->start;
-    if (partial) memcpy(fresh->bytes, received->current->bytes + received->start, partial);
+    if (received->current)
+        memcpy(fresh->bytes, received->current->bytes + received->start, partial);
     block_release(received->current);
     received->current = fresh;
     received->start = 0;

@@ -1,10 +1,15 @@
 #include "server/scene/frame.h"
 
+static bool continues_last_piece(const frame *commands, const block *source, wire_span message) {
+    if (!commands->pieces.count) return false;
+    frame_piece last = array_last(&commands->pieces);
+    return last.source == source &&
+           (const uint8_t *)last.bytes.data + last.bytes.size == message.data;
+}
+
 bool frame_append(frame *commands, block *source, wire_span message) {
-    frame_piece *last = commands->pieces.count ? &array_last(&commands->pieces) : NULL;
-    if (last && last->source == source &&
-        (const uint8_t *)last->bytes.data + last->bytes.size == message.data) {
-        last->bytes.size += message.size;
+    if (continues_last_piece(commands, source, message)) {
+        array_last(&commands->pieces).bytes.size += message.size;
     } else {
         if (!array_push(&commands->pieces, (frame_piece){source, message})) return false;
         block_retain(source);
