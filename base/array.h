@@ -12,10 +12,12 @@
         size_t count, capacity;                                                                    \
     }
 
+#define array_item_size(array) sizeof(__typeof__(*(array)->items))
+
 /* Makes room for `wanted` items in all. False, with the array unchanged, if memory ran out. */
 #define array_reserve(array, wanted)                                                               \
     ((wanted) <= (array)->capacity ||                                                              \
-     array_grow(&(array)->items, &(array)->capacity, (wanted), sizeof *(array)->items))
+     array_grow(&(array)->items, &(array)->capacity, (wanted), array_item_size(array)))
 
 /* Appends an item. False if memory ran out. */
 #define array_push(array, ...)                                                                     \
@@ -32,7 +34,7 @@
     for (__typeof__(*(array)->items) *item = (array)->items;                                       \
          item && item < (array)->items + (array)->count; item++)
 
-#define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
+#define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof(__typeof__(*(fixed_array))))
 
 /* `items` is the address of the array's pointer. */
 bool array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
