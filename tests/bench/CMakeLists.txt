@@ -2,13 +2,26 @@ find_package(Threads REQUIRED)
 pkg_check_modules(FLOOR_GL REQUIRED IMPORTED_TARGET egl opengl)
 
 add_executable(renderwire-bench
-  bench.c floor_gl.c floor_socket.c frames.c grid.c grid_client.c main.c measure.c poses.c start.c
-  verify.c workloads.c)
+  bench.c field.c floor_gl.c floor_socket.c frames.c grid.c grid_client.c hierarchy.c index.c
+  main.c measure.c occlusion.c octree.c poses.c start.c sweep.c town.c verify.c workloads.c)
 target_link_libraries(renderwire-bench PRIVATE
-  renderwire_base renderwire_client renderwire_test_support PkgConfig::FLOOR_GL Threads::Threads)
+  example_scenes renderwire_base renderwire_client renderwire_server renderwire_test_support
+  PkgConfig::FLOOR_GL Threads::Threads)
 
-# These pass if every picture is right. They assert nothing about time.
+# These pass if every picture and answer is right. They assert nothing about time.
 add_test(NAME bench_tcp COMMAND renderwire-bench --seconds 0.01
   bodies:1000 bodies-each:1000 swarm:10000 camera:1000 flood:50 start:10)
 add_test(NAME bench_unix COMMAND renderwire-bench --seconds 0.01 --unix swarm:100 camera:1)
-set_tests_properties(bench_tcp bench_unix PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
+add_test(NAME bench_scene COMMAND renderwire-bench --seconds 0.01
+  static:3000 leaf:3000 root:1000 root-unseen:1000 street:2000 rooftops:2000
+  sweep:2000 sweep-aerial:2000 tree-build:2000 tree-move:2000 tree-frustum:2000 tree-rays:2000)
+set_tests_properties(bench_tcp bench_unix bench_scene PROPERTIES
+  ENVIRONMENT "${test_environment}" TIMEOUT 300)
+
+# The examples whose scenes are shared, checked with the end-to-end tests' harness.
+if(TARGET example-city)
+  add_test(NAME example_scenes
+    COMMAND ${RENDERWIRE_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/test_examples.py)
+  set_tests_properties(example_scenes PROPERTIES
+    ENVIRONMENT "${test_environment};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e" TIMEOUT 300)
+endif()

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void bench_fail(const char *format, ...) {
     fflush(stdout);
@@ -19,6 +20,19 @@ void *bench_allocate(size_t count, size_t size) {
     void *memory = calloc(count, size);
     if (!memory) bench_fail("there is not enough memory; choose a smaller size");
     return memory;
+}
+
+double bench_resident_bytes(pid_t pid) {
+    static const char key[] = "VmRSS:";
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%d/status", pid);
+    FILE *status = fopen(line, "r");
+    double kibibytes = 0;
+    while (status && fgets(line, sizeof line, status))
+        if (!strncmp(line, key, strlen(key))) kibibytes = strtod(line + strlen(key), NULL);
+    if (!kibibytes) bench_fail("cannot read the memory use of process %d", pid);
+    fclose(status);
+    return kibibytes * 1024;
 }
 
 bench_server bench_server_start(const bench_options *options) {
@@ -51,4 +65,10 @@ uint64_t bench_commit_wait(rw_client *client) {
         bench_fail("%s: %s", result.errors.items[0].command, result.errors.items[0].message);
     bench_check(client, status);
     return result.frame;
+}
+
+const rw_picture *bench_render(rw_client *client, const rw_render_desc *shot) {
+    const rw_picture *picture;
+    bench_check(client, rw_render(client, shot, &picture));
+    return picture;
 }

@@ -20,9 +20,13 @@ typedef struct {
 } bench_result;
 
 typedef bench_result bench_run(const bench_options *options, size_t size);
-bench_run bench_bodies, bench_bodies_each, bench_swarm; /* poses.c */
-bench_run bench_camera, bench_flood;                    /* frames.c */
-bench_run bench_start;                                  /* start.c */
+bench_run bench_bodies, bench_bodies_each, bench_swarm;                           /* poses.c */
+bench_run bench_camera, bench_flood;                                              /* frames.c */
+bench_run bench_start;                                                            /* start.c */
+bench_run bench_static, bench_leaf, bench_root, bench_root_unseen;                /* hierarchy.c */
+bench_run bench_street, bench_rooftops;                                           /* occlusion.c */
+bench_run bench_sweep, bench_sweep_aerial;                                        /* sweep.c */
+bench_run bench_tree_build, bench_tree_move, bench_tree_frustum, bench_tree_rays; /* index.c */
 
 /* The floor of `start` is this program again, with this flag, a GL renderer's name and a size. */
 #define START_FLOOR_FLAG "--start-floor"
@@ -32,6 +36,8 @@ __attribute__((format(printf, 1, 2), noreturn)) void bench_fail(const char *form
 
 /* Zeroed, and never NULL. */
 void *bench_allocate(size_t count, size_t size);
+
+double bench_resident_bytes(pid_t pid);
 
 /* A fresh server, and a client of it. */
 typedef struct {
@@ -47,3 +53,6 @@ void bench_check(rw_client *client, rw_status status);
 
 /* Commits, waits, and fails if the server has refused anything. Returns the frame's number. */
 uint64_t bench_commit_wait(rw_client *client);
+
+/* Never NULL. */
+const rw_picture *bench_render(rw_client *client, const rw_render_desc *shot);

@@ -8,10 +8,12 @@
 #include <unistd.h>
 
 static const char HELP[] =
-    "Usage: renderwire-bench [OPTION]... [WORKLOAD[:CUBES]]...\n"
+    "Usage: renderwire-bench [OPTION]... [WORKLOAD[:SIZE]]...\n"
     "Times the `renderwire` beside this program, through the C client, against floors that do the\n"
-    "same work with a bare socket or plain OpenGL. Each row has a fresh server, whose picture is\n"
-    "checked. With no workload it runs them all, at sizes that suit the device.\n"
+    "same work with a bare socket or plain OpenGL, or against an easier case of the same task.\n"
+    "Each row has a fresh server, whose results are checked. A higher ratio is better for a rate,\n"
+    "and a lower one for a time. With no workload it runs them all, at sizes that suit the "
+    "device.\n"
     "\n"
     "  --seconds S      about how long to sample each row (default 6)\n"
     "  --unix           use a Unix socket in place of loopback TCP\n"
@@ -20,7 +22,7 @@ static const char HELP[] =
     "\n"
     "A step of each workload:\n";
 
-enum { MOST_CUBES = 100 * 1000 * 1000 };
+enum { GREATEST_SIZE = 100 * 1000 * 1000 };
 
 typedef struct {
     const workload *kind;
@@ -88,8 +90,8 @@ static row parse_row(const char *text) {
 
     char *end;
     size_t size = strtoull(text + length + 1, &end, 10);
-    if (*end || !size || size > MOST_CUBES)
-        bench_fail("the size in \"%s\" must be a whole number from 1 to %d", text, MOST_CUBES);
+    if (*end || !size || size > GREATEST_SIZE)
+        bench_fail("the size in \"%s\" must be a whole number from 1 to %d", text, GREATEST_SIZE);
     return (row){kind, size};
 }
 
@@ -117,8 +119,8 @@ static figure figure_of(double value) {
 static void print_heading(const bench_options *options) {
     printf("Device: %s\nWire:   %s\n\n", options->gl_renderer,
            options->unix_socket ? "Unix socket" : "loopback TCP");
-    printf("%-12s %9s %11s %-8s %6s %9s %-8s %6s\n", "workload", "cubes", "renderwire", "",
-           "spread", "floor", "", "ratio");
+    printf("%-12s %9s %11s %-8s %6s %9s %-8s %6s\n", "workload", "size", "renderwire", "", "spread",
+           "floor", "", "ratio");
 }
 
 static void run_row(const bench_options *options, const workload *kind, size_t size) {

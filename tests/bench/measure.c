@@ -36,6 +36,13 @@ bench_result measure_rates(const bench_options *options, contender server, conte
     return measure_summary(server_rates, floor_rates);
 }
 
+bench_result measure_times(const bench_options *options, contender server, contender floor) {
+    bench_result result = measure_rates(options, server, floor, 1);
+    result.server = 1000 / result.server;
+    result.floor = 1000 / result.floor;
+    return result;
+}
+
 static int ascending(const void *left, const void *right) {
     double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);

@@ -18,6 +18,9 @@ double measure_now(void);
 bench_result measure_rates(const bench_options *options, contender server, contender floor,
                            double units_per_step);
 
+/* The same, as milliseconds a step. */
+bench_result measure_times(const bench_options *options, contender server, contender floor);
+
 /* Both sort the samples. */
 double measure_median(double samples[SAMPLES]);
 bench_result measure_summary(double server[SAMPLES], double floor[SAMPLES]);

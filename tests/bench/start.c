@@ -6,8 +6,6 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,16 +14,7 @@ typedef struct {
 } start_samples;
 
 static double resident_mebibytes(pid_t pid) {
-    static const char key[] = "VmRSS:";
-    char line[256];
-    snprintf(line, sizeof line, "/proc/%d/status", pid);
-    FILE *status = fopen(line, "r");
-    double kibibytes = 0;
-    while (status && fgets(line, sizeof line, status))
-        if (!strncmp(line, key, strlen(key))) kibibytes = strtod(line + strlen(key), NULL);
-    if (!kibibytes) bench_fail("cannot read the memory use of process %d", pid);
-    fclose(status);
-    return kibibytes / 1024;
+    return bench_resident_bytes(pid) / (1 << 20);
 }
 
 static void sample_server(const bench_options *options, const grid *scene, start_samples *samples,
