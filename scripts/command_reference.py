@@ -33,11 +33,15 @@ TYPES = {
     "vec3": "3 reals",
     "quaternion": "4 reals",
     "color": "3 or 4 reals, 0 to 1",
+    "coefficients": "4 to 8 reals",
     "matrix": "16 reals",
     "text": "string",
     "bytes": "bin",
 }
+# A map that has a command's name needs a heading of its own to link to.
+RECORD_TITLES = {"render": "view", "stats": "cost"}
 UNBOUNDED = 1e30
+ALL_BITS = 0xFFFFFFFF
 
 
 def describe(program: str) -> Row:
@@ -65,11 +69,19 @@ def literal(value: object) -> str:
             return str(value).lower()
         case float():
             return f"{value:g}"
+        case int() if value == ALL_BITS:
+            return "0xFFFFFFFF"
         case str():
             return f'"{value}"'
         case list():
             return f"[{', '.join(map(literal, value))}]"
     return str(value)
+
+
+def title_of(field: Row) -> str:
+    """Of the map that a field holds."""
+    record: str = field["record"]
+    return RECORD_TITLES.get(record, record)
 
 
 def type_of(field: Row) -> str:
@@ -80,11 +92,11 @@ def type_of(field: Row) -> str:
     if kind == "column":
         return f"column of {field['width']} {field['scalar']}".replace(" 1 ", " ")
     if kind == "list":
-        return f"up to {field['at_most']} of {link(field['record'])}"
+        return f"up to {field['at_most']} of {link(title_of(field))}"
     if kind == "reference":
-        return f"id, path or {link(field['record'])}" if "record" in field else "id or path"
+        return f"id, path or {link(title_of(field))}" if "record" in field else "id or path"
     if kind == "record":
-        return link(field["record"])
+        return link(title_of(field))
     name: str = TYPES.get(kind, kind)
     if "max" not in field:
         return name
@@ -104,7 +116,7 @@ def field_table(fields: list[Row]) -> Iterator[str]:
 def nested_records(fields: list[Row]) -> Iterator[tuple[str, list[Row]]]:
     for field in fields:
         if "record" in field:
-            yield field["record"], field["fields"]
+            yield title_of(field), field["fields"]
             yield from nested_records(field["fields"])
 
 
