@@ -20,6 +20,7 @@ RENDERWIRE = BIN / "renderwire"
 PATIENCE = 60
 
 ALL_PLANES = ["color", "depth", "label", "instance"]
+WITH_NORMAL = [*ALL_PLANES, "normal"]
 NO_INSTANCE = 0xFFFFFFFF
 
 
@@ -28,6 +29,11 @@ def column(dtype):
 
 
 u8, u16, u32, f32, f64 = map(column, ["u1", "<u2", "<u4", "<f4", "<f8"])
+
+
+def rows(result, name, dtype="<u4"):
+    """A column of a result, as a list."""
+    return np.frombuffer(result[name], dtype).tolist()
 
 
 def notification(command, /, **fields):
@@ -72,6 +78,7 @@ class Picture:
         self.depth = self._plane("depth", "<f4")
         self.label = self._plane("label", "<u4")
         self.instance = self._plane("instance", "<u4")
+        self.normal = self._plane("normal", "<f4", 3)
 
     def _plane(self, name, dtype, *channels):
         if name not in self.result:

@@ -6,7 +6,7 @@ spans -4..4 m in 80 pixels, so whole tenths of a metre fall between pixel centre
 
 import numpy as np
 
-from harness import ALL_PLANES, f32, u32
+from harness import ALL_PLANES, WITH_NORMAL, f32, u32
 from reference import Pinhole
 
 FOV = float(np.degrees(2 * np.arctan(0.4)))
@@ -116,8 +116,13 @@ def assert_alike(picture, other, outliers=4):
 
 
 def assert_same(picture, other):
-    for plane in ALL_PLANES:
+    for plane in WITH_NORMAL:
         np.testing.assert_array_equal(getattr(picture, plane), getattr(other, plane), plane)
+
+
+def assert_bounds(client, least, greatest, **about):
+    bounds = client.call("node.bounds", **about)
+    np.testing.assert_allclose([bounds["min"], bounds["max"]], [least, greatest], 0, 1e-4)
 
 
 def brief(errors):
