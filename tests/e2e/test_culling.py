@@ -220,6 +220,17 @@ def test_culling_a_mirrored_twin_changes_no_pixel_of_a_face_seen_edge_on(scene, 
     assert counts(occluded(scene, Pinhole([-6, 1, 0], [0, 0, -1], up, fov))) == [1, 1, 0]
 
 
+@pytest.mark.parametrize(("up", "fov"), [([14, 13, 16], 23), ([9, 13, 5], 22), ([4, 4, 14], 35)])
+def test_a_face_seen_edge_on_does_not_show_through_the_wall_that_occludes_it(scene, up, fov):
+    scene.send("skin.create", id=SKIN, cull="none")
+    add_square(scene, 1, scale=3, skin=SKIN)
+    view = Pinhole([-20, 1, 0], [0, 0, -1], up, fov)
+    depth = occluded(scene, view).depth
+    assert (depth > 18).all(), "the square is at least 18.5 m away"
+    add_square(scene, 2, -10, scale=30, skin=SKIN, rotation_xyzw=[0, 1, 0, 1])
+    assert occluded(scene, view).labels == {2}
+
+
 @pytest.mark.parametrize("primitive", ["points", "lines"])
 def test_a_point_or_line_whose_pixel_lies_beyond_its_box_is_kept(walled, primitive):
     for step, x in enumerate([*np.linspace(1.9, 2.1, 9), *np.linspace(3.9, 4.1, 9)]):
