@@ -4,7 +4,7 @@
 
 void heap_keep_freed_memory(void) {
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
 }
 
 void heap_trim(void) {

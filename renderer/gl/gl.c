@@ -24,6 +24,7 @@ static bool draw_pass(gl_renderer *gl, const gpu_draw_list *list, GLuint framebu
                       uint32_t planes, gpu_error *error) {
     if (!framebuffer) return no_room(&list->view, error);
     gl_target_begin(framebuffer, &list->view, planes);
+    glFlush(); /* llvmpipe then clears on its other threads while this one transforms vertices */
     gl->draw_calls += list->draws.count;
     return gl_drawer_pass(&gl->drawer, list, planes, error);
 }

@@ -16,8 +16,6 @@ layout(location = 3) out uint instance_plane;
 layout(location = 4) out vec4 normal_plane;
 #endif
 
-const float AMBIENT = 0.25;
-
 // 1 on a front face and -1 on a back one.
 float seen_side() {
 #if defined(MIXED_MIRRORING)
@@ -41,14 +39,13 @@ vec3 unit_normal() {
     return n * inversesqrt(max(dot(n, n), 1e-37));
 }
 
-// An sRGB colour, multiplied in linear light. Decoding and encoding cancel on each of the curve's
-// two pieces, leaving one power in place of six; across the join this is within 0.7/255.
-vec3 dimmed(vec3 color, float light) {
-    return max((color + 0.055) * pow(light, 1.0 / 2.4) - 0.055, color * light);
-}
-
-float headlight() {
-    return AMBIENT + (1.0 - AMBIENT) * clamp(unit_normal().z, 0.0, 1.0);
+// The colour times 0.25 + 0.75 * facing, in linear light. Decoding and encoding sRGB cancel on each
+// of the curve's two pieces, leaving the light to the power 1/2.4, which this polynomial gives
+// within 0.0003. Across the join of the pieces the result is within 0.7/255.
+vec3 under_headlight(vec3 color) {
+    float away = 1.0 - clamp(unit_normal().z, 0.0, 1.0);
+    float gain = 1.0 + away * (-0.3067668 + away * (-0.1148851 + away * (0.0837265 - away * 0.1006291)));
+    return max((color + 0.055) * gain - 0.055, color * (1.0 - 0.75 * away));
 }
 
 void main() {
@@ -58,7 +55,7 @@ void main() {
     color *= texture(stage_texture, uv);
 #endif
 #ifdef LIT
-    color.rgb = dimmed(color.rgb, headlight());
+    color.rgb = under_headlight(color.rgb);
 #endif
     color_plane = color;
 #endif

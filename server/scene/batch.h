@@ -31,9 +31,10 @@ typedef struct batch {
     uint64_t oldest;   /* the least `order` among them, or 0 if it must be looked for */
 
     /* As of the last `batch_refresh`, in a node's own frame: */
-    uint32_t objects;        /* that each node shows */
-    box extent;              /* around them at every level of detail, with room for rounding */
-    box_tree *instance_tree; /* if it has instances */
+    uint32_t objects;         /* that each node shows */
+    box extent;               /* around them at every level of detail, with room for rounding */
+    float4 center, half_size; /* of that */
+    box_tree *instance_tree;  /* if it has instances */
     box exact_bounds;
     bool exact_bounds_known;
 

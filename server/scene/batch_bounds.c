@@ -59,6 +59,8 @@ bool batch_refresh(batch *look) {
     float_box reach = look->key.geometry ? object_reach(look) : FLOAT_BOX_EMPTY;
     if (set && !refresh_instances(look, &reach)) return false;
     look->extent = set ? box_tree_bounds(look->instance_tree) : box_from_floats(&reach);
+    look->center = float4_from(box_center(&look->extent));
+    look->half_size = float4_from(box_half_size(&look->extent));
     look->objects = !draws_something(look) ? 0 : set ? instances_tally(set).visible : 1;
     look->all_changed = false;
     look->changed_rows.count = look->changed_row_count = 0;

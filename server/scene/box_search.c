@@ -134,8 +134,11 @@ static slab_ray prepare_slabs(const ray *along) {
     return slabs;
 }
 
-static void cross_lanes(const slab_ray *slabs, const box_pack *pack, float limit,
-                        float *restrict entries, float *restrict exits) {
+/* Returns a bit for each lane that the ray crosses. */
+static unsigned cross_lanes(const slab_ray *slabs, const box_pack *pack, float limit,
+                            float *restrict entries) {
+    static const unsigned BITS[BOX_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    unsigned crossed = 0;
     const float *in[3], *out[3];
     for (int axis = 0; axis < 3; axis++) {
         in[axis] = (const float *)((const char *)pack + slabs->entry_side[axis]);
@@ -150,8 +153,10 @@ static void cross_lanes(const slab_ray *slabs, const box_pack *pack, float limit
             entry = MAX(entry, enters);
             exit = MIN(exit, leaves);
         }
-        entries[lane] = entry, exits[lane] = exit;
+        entries[lane] = entry;
+        crossed |= BITS[lane] & -(unsigned)(entry <= exit);
     }
+    return crossed;
 }
 
 /* A pack, or at level -1 a slot. */
@@ -161,8 +166,8 @@ typedef struct {
     uint32_t index;
 } crossing;
 
-void box_tree_cast(const box_tree *tree, const ray *along, const double *limit,
-                   void (*visit)(void *context, uint32_t item), void *context) {
+HOT_LOOP void box_tree_cast(const box_tree *tree, const ray *along, const double *limit,
+                            void (*visit)(void *context, uint32_t item), void *context) {
     if (box_tree_is_empty(tree)) return;
     slab_ray slabs = prepare_slabs(along);
     crossing stack[BOX_TREE_MOST_LEVELS * BOX_LANES];
@@ -174,12 +179,10 @@ void box_tree_cast(const box_tree *tree, const ray *along, const double *limit,
             visit(context, tree->items[top.index]);
             continue;
         }
-        float entries[BOX_LANES], exits[BOX_LANES];
-        cross_lanes(&slabs, &tree->packs[tree->level_starts[top.level] + top.index],
-                    (float)(MIN(*limit, 1e38) * (1 + 1e-6)), entries, exits);
-        unsigned crossed = 0;
-        for (int lane = 0; lane < BOX_LANES; lane++)
-            crossed |= (unsigned)(entries[lane] <= exits[lane]) << lane;
+        float entries[BOX_LANES];
+        unsigned crossed =
+            cross_lanes(&slabs, &tree->packs[tree->level_starts[top.level] + top.index],
+                        (float)(MIN(*limit, 1e38) * (1 + 1e-6)), entries);
 
         for (size_t bottom = depth; crossed; crossed &= crossed - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(crossed);

@@ -118,7 +118,7 @@ void box_tree_set(box_tree *tree, uint32_t item, const float_box *bounds) {
     tree->moves++;
 }
 
-static void refit(box_tree *tree) {
+HOT_LOOP static void refit(box_tree *tree) {
     for (int level = 0; level < tree->height; level++) {
         uint32_t start = tree->level_starts[level], above = tree->level_starts[level + 1];
         uint32_t count = tree->stale_count;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/simd.h"
 #include "server/scene/box.h"
 
 #include <stdint.h>
@@ -24,27 +25,50 @@ static const float_box FLOAT_BOX_EMPTY = {{FLOAT_BOX_FAR, FLOAT_BOX_FAR, FLOAT_B
                                           {-FLOAT_BOX_FAR, -FLOAT_BOX_FAR, -FLOAT_BOX_FAR}};
 
 /* The box with room for all that floats can lose at its coordinates, here or on a device. */
-static inline float_box float_box_around(const float center[3], const float half_size[3]) {
-    float magnitude = fabsf(center[0]) + fabsf(center[1]) + fabsf(center[2]) + half_size[0] +
-                      half_size[1] + half_size[2];
-    if (!(magnitude < FLOAT_BOX_FAR / 4)) {
-        const float far = FLOAT_BOX_FAR / 2;
-        return (float_box){{-far, -far, -far}, {far, far, far}};
-    }
-    float_box around;
-    for (int axis = 0; axis < 3; axis++) {
-        float reach = half_size[axis] + magnitude * 1e-6f + 1e-30f;
-        around.min[axis] = center[axis] - reach;
-        around.max[axis] = center[axis] + reach;
-    }
-    return around;
+static inline float_box float_box_around(float4 center, float4 half_size) {
+    float4 farthest = float4_abs(center) + half_size;
+    float magnitude = farthest[0] + farthest[1] + farthest[2];
+    float4 reach = half_size + (magnitude * 1e-6f + 1e-30f), min = center - reach,
+           max = center + reach;
+    const float far = FLOAT_BOX_FAR / 2;
+    if (!(magnitude < far / 2)) return (float_box){{-far, -far, -far}, {far, far, far}};
+    return (float_box){{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
+}
+
+static inline float4 float4_from(vector v) {
+    return (float4){(float)v.x, (float)v.y, (float)v.z, 0};
 }
 
 static inline float_box float_box_from(const box *exact) {
     if (box_is_empty(exact)) return FLOAT_BOX_EMPTY;
-    vector center = box_center(exact), half = box_half_size(exact);
-    return float_box_around((float[]){(float)center.x, (float)center.y, (float)center.z},
-                            (float[]){(float)half.x, (float)half.y, (float)half.z});
+    return float_box_around(float4_from(box_center(exact)), float4_from(box_half_size(exact)));
+}
+
+/* A transform for placing boxes, where floats are enough. */
+typedef struct {
+    float4 axes[3], origin;
+} float_affine;
+
+static inline float4 float_affine_direction(const float_affine *by, float4 v) {
+    return by->axes[0] * v[0] + by->axes[1] * v[1] + by->axes[2] * v[2];
+}
+
+/* From a quaternion of any length but zero, and that length squared. */
+static inline float_affine float_affine_rotation(float x, float y, float z, float w, float norm) {
+    float k = 2 / norm;
+    return (float_affine){
+        {(float4){1, 0, 0} + k * (float4){-y * y - z * z, x * y + z * w, x * z - y * w},
+         (float4){0, 1, 0} + k * (float4){x * y - z * w, -x * x - z * z, y * z + x * w},
+         (float4){0, 0, 1} + k * (float4){x * z + y * w, y * z - x * w, -x * x - y * y}},
+        {0}};
+}
+
+/* Around a transformed box, which must have room for rounding already. */
+static inline float_box float_box_placed(float4 center, float4 half_size, const float_affine *by) {
+    float_affine reach = {
+        {float4_abs(by->axes[0]), float4_abs(by->axes[1]), float4_abs(by->axes[2])}, {0}};
+    return float_box_around(float_affine_direction(by, center) + by->origin,
+                            float_affine_direction(&reach, half_size));
 }
 
 static inline box box_from_floats(const float_box *bounds) {

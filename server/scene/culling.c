@@ -100,7 +100,8 @@ static region frustum_for(const culling_pass *pass, const batch *look) {
     return frustum;
 }
 
-static void cull_instances(culling_pass *pass, uint32_t place, bool occludable) {
+__attribute__((noinline)) static void cull_instances(culling_pass *pass, uint32_t place,
+                                                     bool occludable) {
     const node *holder = graph_node(pass->tree, place);
     const batch *look = holder->look;
     const instance_set *set = look->key.instances;

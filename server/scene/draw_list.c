@@ -52,8 +52,8 @@ static gpu_placement placement_of(const node *drawn, const affine *to_view) {
     return placement;
 }
 
-static void place_nodes(draw_builder *builder, const graph *tree, const culler *sight,
-                        const viewpoint *from) {
+HOT_LOOP static void place_nodes(draw_builder *builder, const graph *tree, const culler *sight,
+                                 const viewpoint *from) {
     /* Siblings tend to follow each other, and share this much of the work. */
     uint32_t parent = GRAPH_ROOT;
     affine parent_to_view = from->to_view;

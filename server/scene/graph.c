@@ -8,7 +8,7 @@ bool graph_ready(graph *tree) {
                  .local = POSE_IDENTITY,
                  .layers = 1,
                  .family = malloc(sizeof *root.family)};
-    if (root.family) root.family->world = AFFINE_IDENTITY;
+    if (root.family) family_place(root.family, AFFINE_IDENTITY);
     if (root.family && array_push(&tree->nodes, root)) return true;
     free(root.family);
     return false;

@@ -29,22 +29,24 @@ typedef struct node_name node_name;
 /* What only a parent keeps. A leaf's transform and bounds are quicker to work out than to store. */
 typedef struct {
     affine world;
+    float_affine rough; /* its axes, for placing boxes */
+    double determinant;
     box bounds; /* of its subtree */
 } node_family;
 
 typedef struct {
-    uint32_t flags;
-    uint32_t parent;
-    pose local;
+    /* Culling reads only the first few, so they lie together. */
     batch *look;    /* or NULL */
     uint64_t order; /* of creation, from 1 */
-    uint16_t color[4];
+    uint32_t flags;
     uint32_t label, layers; /* its own, or else as resolved */
     uint32_t objects;       /* that it shows, as resolved */
+    uint16_t color[4];
     uint32_t id;
-    uint32_t first_child, previous_sibling, next_sibling;
-    uint32_t previous_in_batch, next_in_batch;
+    uint32_t parent, first_child, next_sibling;
     node_family *family; /* or NULL */
+    pose local;
+    uint32_t previous_sibling, previous_in_batch, next_in_batch;
     scene_client *owner;
     node_name *name; /* or NULL */
     camera *lens;    /* or NULL */
@@ -87,6 +89,12 @@ void graph_reparent(graph *tree, uint32_t place, uint32_t parent);
 void graph_orphan(graph *tree, uint32_t place);
 /* Takes over the caller's reference to `look`, which may be NULL. */
 void graph_set_look(graph *tree, uint32_t place, batch *look);
+
+static inline void family_place(node_family *family, affine to_world) {
+    family->world = to_world;
+    for (int i = 0; i < 3; i++) family->rough.axes[i] = float4_from(to_world.axes[i]);
+    family->determinant = affine_determinant(&to_world);
+}
 
 /* Call after changing a node. */
 static inline void graph_mark(graph *tree, uint32_t place) {

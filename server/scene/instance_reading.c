@@ -59,45 +59,37 @@ box instances_bounds(const instance_set *set, const box *each) {
     return bounds;
 }
 
-/* As a row of the matrix column. Whole sets move in every frame, so this one is in floats. */
-static void float_transform(const instance_set *set, uint32_t index, float m[12]) {
-    static const float ZEROS[] = {0, 0, 0, 1}, ONES[] = {1, 1, 1};
-    const unaligned_f32 *matrix = row_of(set, GPU_INSTANCE_MATRIX, 12, index);
-    if (matrix) {
-        for (int i = 0; i < 12; i++) m[i] = matrix[i];
-        return;
-    }
+/* Whole sets move in every frame, so this one is in floats. */
+static float_affine float_transform(const instance_set *set, uint32_t index) {
+    const unaligned_f32 *m = row_of(set, GPU_INSTANCE_MATRIX, 12, index);
+    if (m)
+        return (float_affine){{{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}},
+                              {m[9], m[10], m[11]}};
+
     const unaligned_f32 *at = row_of(set, GPU_INSTANCE_POSITION, 3, index);
     const unaligned_f32 *q = row_of(set, GPU_INSTANCE_ROTATION, 4, index);
     const unaligned_f32 *scale = row_of(set, GPU_INSTANCE_SCALE, 3, index);
-    at = at ? at : ZEROS, q = q ? q : ZEROS, scale = scale ? scale : ONES;
-    float x = q[0], y = q[1], z = q[2], w = q[3], k = 2 / (x * x + y * y + z * z + w * w);
-    const float turn[9] = {
-        1 - k * (y * y + z * z), k * (x * y + z * w),     k * (x * z - y * w),
-        k * (x * y - z * w),     1 - k * (x * x + z * z), k * (y * z + x * w),
-        k * (x * z + y * w),     k * (y * z - x * w),     1 - k * (x * x + y * y)};
-    for (int i = 0; i < 9; i++) m[i] = turn[i] * scale[i / 3];
-    for (int i = 0; i < 3; i++) m[9 + i] = at[i];
+    float_affine placed =
+        q ? float_affine_rotation(q[0], q[1], q[2], q[3],
+                                  q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
+          : float_affine_rotation(0, 0, 0, 1, 1);
+    for (int i = 0; scale && i < 3; i++) placed.axes[i] *= scale[i];
+    if (at) placed.origin = (float4){at[0], at[1], at[2]};
+    return placed;
 }
 
-void instances_index(const instance_set *set, const float_box *each, size_t first, size_t end,
-                     box_tree *tree) {
-    uint32_t count = each->min[0] <= each->max[0] ? set->gpu.count : 0;
-    float c[3], h[3];
-    for (int i = 0; i < 3; i++)
-        c[i] = (each->max[i] + each->min[i]) / 2, h[i] = (each->max[i] - each->min[i]) / 2;
-
+HOT_LOOP void instances_index(const instance_set *set, const float_box *each, size_t first,
+                              size_t end, box_tree *tree) {
+    box bounds = box_from_floats(each);
+    uint32_t count = box_is_empty(&bounds) ? 0 : set->gpu.count;
+    float4 center = float4_from(box_center(&bounds)),
+           half_size = float4_from(box_half_size(&bounds));
     for (uint32_t index = (uint32_t)first; index < end; index++) {
-        float_box bounds = FLOAT_BOX_EMPTY;
+        float_box placed = FLOAT_BOX_EMPTY;
         if (index < count && instance_visible(set, index)) {
-            float m[12], center[3], half[3];
-            float_transform(set, index, m);
-            for (int i = 0; i < 3; i++) {
-                center[i] = m[i] * c[0] + m[3 + i] * c[1] + m[6 + i] * c[2] + m[9 + i];
-                half[i] = fabsf(m[i]) * h[0] + fabsf(m[3 + i]) * h[1] + fabsf(m[6 + i]) * h[2];
-            }
-            bounds = float_box_around(center, half);
+            float_affine transform = float_transform(set, index);
+            placed = float_box_placed(center, half_size, &transform);
         }
-        box_tree_set(tree, index, &bounds);
+        box_tree_set(tree, index, &placed);
     }
 }

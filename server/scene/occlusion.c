@@ -212,8 +212,8 @@ static bool draw_side(occlusion_buffer *grid, const outline *shape, const affine
     return any;
 }
 
-void occlusion_draw(occlusion_buffer *grid, const outline *shape, const affine *to_view,
-                    gpu_cull cull, double magnitude) {
+HOT_LOOP void occlusion_draw(occlusion_buffer *grid, const outline *shape, const affine *to_view,
+                             gpu_cull cull, double magnitude) {
     /* A flattened object's sides cannot be told apart with certainty. */
     if (affine_singular(to_view) && cull != GPU_CULL_NONE) return;
     double slack = magnitude * 4e-7;
@@ -256,8 +256,8 @@ static bool project_box(const occlusion_buffer *grid, const float_box *bounds,
     return true;
 }
 
-box_sighting occlusion_test(const occlusion_buffer *grid, const float_box *bounds,
-                            const affine *to_view) {
+HOT_LOOP box_sighting occlusion_test(const occlusion_buffer *grid, const float_box *bounds,
+                                     const affine *to_view) {
     float low[2], high[2];
     double nearest;
     if (!project_box(grid, bounds, to_view, low, high, &nearest)) return BOX_SEEN;

@@ -8,7 +8,8 @@
 
 static bool answer_hit(query *asked, const ray_request *request) {
     ray_hit hit;
-    if (!raycast(asked->tree, request, &hit)) return wire_out_of_memory(asked->error);
+    if (!raycast(asked->tree, &(ray_memo){0}, request, &hit))
+        return wire_out_of_memory(asked->error);
     if (!hit.place) {
         asked->result = NULL;
         return true;
@@ -85,6 +86,7 @@ bool query_rays(query *asked, const wire_rays *args) {
     affine to_world = graph_world_transform(asked->tree, graph_node(asked->tree, sensor));
     ray_request request = {.limit = args->max_distance.value, .layers = args->layers.value};
 
+    ray_memo memo = {0};
     size_t count = args->directions.value.count;
     for (size_t row = 0; row < count; row++) {
         ray local = {vector_from(args->origin.value), row_vector(args->directions.value, row)};
@@ -95,7 +97,7 @@ bool query_rays(query *asked, const wire_rays *args) {
             return wire_fail(asked->error, WIRE_BAD_ARGUMENT,
                              "directions row %zu is zero; it must have a length", row);
         ray_hit hit;
-        if (!raycast(asked->tree, &request, &hit)) return wire_out_of_memory(asked->error);
+        if (!raycast(asked->tree, &memo, &request, &hit)) return wire_out_of_memory(asked->error);
         if (!add_hit(asked, &hit)) return false;
     }
     asked->result->hits =

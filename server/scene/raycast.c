@@ -9,6 +9,7 @@ static const double EDGE_SLACK = 1e-9;
 
 typedef struct {
     const graph *tree;
+    ray_memo *memo;
     const ray_request *request;
     ray_hit *best; /* its `t` is the limit of every search */
     bool failed;
@@ -16,8 +17,7 @@ typedef struct {
     /* The node being searched. */
     uint32_t place;
     const batch *look;
-    affine node_to_world;
-    ray in_node;
+    const affine *node_to_world;
 
     /* Its instance, or the node again. */
     uint32_t instance;
@@ -41,7 +41,7 @@ static bool is_culled(const caster *cast, bool front) {
     return cast->request->seen_from && cull == (front ? GPU_CULL_FRONT : GPU_CULL_BACK);
 }
 
-static void visit_triangle(void *context, uint32_t triangle) {
+HOT_LOOP static void visit_triangle(void *context, uint32_t triangle) {
     caster *cast = context;
     vector corners[3];
     mesh_triangle(cast->geometry, triangle, corners);
@@ -63,15 +63,15 @@ static void visit_triangle(void *context, uint32_t triangle) {
                                          affine_direction(cast->to_world, second))};
 }
 
-static void cast_at_object(caster *cast, uint32_t instance, const affine *to_world) {
+static void cast_at_object(caster *cast, uint32_t instance, const affine *to_world,
+                           const affine *to_mesh) {
     int level = 0;
     const viewpoint *from = cast->request->seen_from;
     if (from) {
         affine to_view = affine_combine(&from->to_view, to_world);
         level = batch_choose_level(cast->look, from, &to_view, instance);
     }
-    affine to_mesh;
-    if (level == LOD_DROPPED || !affine_invert(to_world, &to_mesh)) return;
+    if (level == LOD_DROPPED) return;
 
     mesh *geometry = batch_mesh(cast->look, level);
     const box_tree *triangles = mesh_triangle_tree(geometry);
@@ -82,33 +82,38 @@ static void cast_at_object(caster *cast, uint32_t instance, const affine *to_wor
     cast->instance = instance;
     cast->geometry = geometry;
     cast->to_world = to_world;
-    cast->in_mesh = ray_transform(&cast->request->path, &to_mesh);
+    cast->in_mesh = ray_transform(&cast->request->path, to_mesh);
     box_tree_cast(triangles, &cast->in_mesh, &cast->best->t, visit_triangle, cast);
     cast->to_world = NULL;
 }
 
-static void visit_instance(void *context, uint32_t index) {
+HOT_LOOP static void visit_instance(void *context, uint32_t index) {
     caster *cast = context;
-    affine to_world = instance_placed(cast->look->key.instances, index, &cast->node_to_world);
-    cast_at_object(cast, index, &to_world);
+    affine to_world = instance_placed(cast->look->key.instances, index, cast->node_to_world),
+           to_mesh;
+    if (affine_invert(&to_world, &to_mesh)) cast_at_object(cast, index, &to_world, &to_mesh);
 }
 
 static void visit_node(void *context, uint32_t place) {
     caster *cast = context;
     const node *visited = graph_node(cast->tree, place);
     if (!(visited->layers & cast->request->layers)) return;
+    met_node *met = &cast->memo->nodes[place % COUNT_OF(cast->memo->nodes)];
+    if (met->place != place) {
+        met->place = place;
+        met->to_world = graph_world_transform(cast->tree, visited);
+        met->invertible = affine_invert(&met->to_world, &met->to_node);
+    }
+    if (!met->invertible) return;
     cast->place = place;
     cast->look = visited->look;
-    cast->node_to_world = graph_world_transform(cast->tree, visited);
-
-    affine to_node;
+    cast->node_to_world = &met->to_world;
     if (!cast->look->key.instances) {
-        cast_at_object(cast, NO_INSTANCE, &cast->node_to_world);
-    } else if (affine_invert(&cast->node_to_world, &to_node)) {
-        cast->in_node = ray_transform(&cast->request->path, &to_node);
-        box_tree_cast(cast->look->instance_tree, &cast->in_node, &cast->best->t, visit_instance,
-                      cast);
+        cast_at_object(cast, NO_INSTANCE, &met->to_world, &met->to_node);
+        return;
     }
+    ray in_node = ray_transform(&cast->request->path, &met->to_node);
+    box_tree_cast(cast->look->instance_tree, &in_node, &cast->best->t, visit_instance, cast);
 }
 
 /* A picture shows what ignores depth over everything else, and of that the last to be drawn. */
@@ -131,9 +136,9 @@ static void cast_at_overlays(caster *cast) {
     cast->best = shown;
 }
 
-bool raycast(const graph *tree, const ray_request *request, ray_hit *hit) {
+bool raycast(const graph *tree, ray_memo *memo, const ray_request *request, ray_hit *hit) {
     *hit = (ray_hit){.instance = NO_INSTANCE, .t = request->limit};
-    caster cast = {.tree = tree, .request = request, .best = hit};
+    caster cast = {.tree = tree, .memo = memo, .request = request, .best = hit};
     ray in_index = {vector_subtract(request->path.origin, tree->anchor), request->path.direction};
     if (request->seen_from) cast_at_overlays(&cast);
     if (!hit->place) box_tree_cast(&tree->index, &in_index, &hit->t, visit_node, &cast);

@@ -19,5 +19,17 @@ typedef struct {
     vector normal; /* of unit length, facing the ray */
 } ray_hit;
 
+/* The transforms of the nodes met lately, which the next rays are likely to meet too. Zero it for
+ * each batch of rays. */
+typedef struct {
+    uint32_t place;
+    bool invertible;
+    affine to_world, to_node;
+} met_node;
+
+typedef struct {
+    met_node nodes[64];
+} ray_memo;
+
 /* False if memory ran out. */
-bool raycast(const graph *tree, const ray_request *request, ray_hit *hit);
+bool raycast(const graph *tree, ray_memo *memo, const ray_request *request, ray_hit *hit);

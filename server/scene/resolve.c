@@ -14,22 +14,35 @@ static void inherit(node *child, const node *parent) {
     child->flags = flags;
 }
 
-static float_box index_box(graph *tree, const box *extent, affine *world) {
-    if (box_is_empty(extent)) return FLOAT_BOX_EMPTY;
-    /* The index holds floats, so it is centred on the first thing to enter it. */
-    if (box_tree_is_empty(&tree->index)) {
-        vector center = affine_point(world, box_center(extent));
-        tree->anchor = vector_length(center) < 1e12 ? center : (vector){0, 0, 0};
-    }
-    world->origin = vector_subtract(world->origin, tree->anchor);
-    vector center = affine_point(world, box_center(extent));
-    vector half = box_reach(box_half_size(extent), world);
-    return float_box_around((float[]){(float)center.x, (float)center.y, (float)center.z},
-                            (float[]){(float)half.x, (float)half.y, (float)half.z});
+/* The index holds floats, so it is centred on the first thing to enter it. */
+static void choose_anchor(graph *tree, const node *first) {
+    affine to_world = graph_world_transform(tree, first);
+    vector center = affine_point(&to_world, box_center(&first->look->extent));
+    tree->anchor = vector_length(center) < 1e12 ? center : (vector){0, 0, 0};
 }
 
-static void note_mirroring(node *member, const affine *to_world) {
-    bool mirrored = affine_determinant(to_world) < 0;
+/* Only the position needs doubles. */
+static float_box index_box(graph *tree, const node *placed, const node_family *parent) {
+    if (placed->look->half_size[0] < 0) return FLOAT_BOX_EMPTY;
+    if (box_tree_is_empty(&tree->index)) choose_anchor(tree, placed);
+
+    const pose *local = &placed->local;
+    const double *q = local->rotation, *shear = local->shear;
+    float_affine turn =
+        float_affine_rotation((float)q[0], (float)q[1], (float)q[2], (float)q[3], 1);
+    for (int i = 0; i < 3; i++) turn.axes[i] = float_affine_direction(&parent->rough, turn.axes[i]);
+    float_affine to_index = {
+        {turn.axes[0] * (float)local->scale.x,
+         turn.axes[0] * (float)shear[0] + turn.axes[1] * (float)local->scale.y,
+         float_affine_direction(&turn, float4_from((vector){shear[1], shear[2], local->scale.z}))},
+        float4_from(vector_subtract(affine_point(&parent->world, local->position), tree->anchor))};
+    return float_box_placed(placed->look->center, placed->look->half_size, &to_index);
+}
+
+/* As on a device, what is flattened does not count as mirrored. */
+static void note_mirroring(node *member, const node_family *parent) {
+    vector scale = member->local.scale;
+    bool mirrored = parent->determinant * scale.x * scale.y * scale.z < 0;
     if (mirrored == ((member->flags & NODE_MIRRORED) != 0)) return;
     member->flags ^= NODE_MIRRORED;
     member->look->mirrored_count += mirrored ? 1 : -1;
@@ -37,16 +50,15 @@ static void note_mirroring(node *member, const affine *to_world) {
 
 static void resolve_node(graph *tree, uint32_t place) {
     node *stale = graph_node(tree, place);
-    inherit(stale, graph_node(tree, stale->parent));
-    affine world = graph_world_transform(tree, stale);
-    if (stale->family) stale->family->world = world;
-
-    if (stale->look) note_mirroring(stale, &world);
+    const node *parent = graph_node(tree, stale->parent);
+    inherit(stale, parent);
+    if (stale->family) family_place(stale->family, graph_world_transform(tree, stale));
+    if (stale->look) note_mirroring(stale, parent->family);
 
     uint32_t objects = stale->flags & NODE_SHOWN && stale->look ? stale->look->objects : 0;
     tree->objects = tree->objects - stale->objects + objects;
     stale->objects = objects;
-    float_box bounds = objects ? index_box(tree, &stale->look->extent, &world) : FLOAT_BOX_EMPTY;
+    float_box bounds = objects ? index_box(tree, stale, parent->family) : FLOAT_BOX_EMPTY;
     box_tree_set(&tree->index, place, &bounds);
 }
 
@@ -57,7 +69,7 @@ static uint32_t highest_stale_ancestor(const graph *tree, uint32_t place) {
     return highest;
 }
 
-bool graph_resolve(graph *tree) {
+HOT_LOOP bool graph_resolve(graph *tree) {
     if (!box_tree_reserve(&tree->index, tree->nodes.count)) return false;
     for (batch *look; (look = tree->batches.first_changed);) {
         if (!batch_refresh(look)) return false;
