@@ -10,6 +10,7 @@ void gl_drawer_init(gl_drawer *drawer) {
     glCreateVertexArrays(1, &drawer->vertex_array);
     glBindVertexArray(drawer->vertex_array);
 
+    drawer->is_llvmpipe = strstr((const char *)glGetString(GL_RENDERER), "llvmpipe");
     GLint alignment;
     glGetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &alignment);
     size_t step = (size_t)alignment;
@@ -233,7 +234,9 @@ bool gl_drawer_pass(gl_drawer *drawer, const gpu_draw_list *list, uint32_t plane
     gl_variant bound = 0;
     for (size_t i = 0; i < list->draws.count; i++) {
         const gpu_draw *draw = &list->draws.items[i];
-        gl_variant variant = variant_of(draw, planes);
+        gl_variant variant =
+            variant_of(draw, planes) |
+            gl_with(GL_FEATURE_SLIVER_GUARD, drawer->is_llvmpipe && gpu_has_faces(draw->geometry));
         if (!i || variant != bound) {
             GLuint program = gl_program_for(&drawer->programs, variant, error);
             if (!program) return false;

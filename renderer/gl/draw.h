@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     gl_resources resources;
     gl_programs programs;
+    bool is_llvmpipe;
     GLuint vertex_array;
     gl_input_format formats[GL_INPUT_COUNT];
     size_t uniform_stride;

@@ -27,7 +27,8 @@
     X(SMOOTH_NORMALS)                                                                              \
     X(FLAT_NORMALS)                                                                                \
     X(BACK_FACES_SEEN)                                                                             \
-    X(MIXED_MIRRORING)
+    X(MIXED_MIRRORING)                                                                             \
+    X(SLIVER_GUARD)
 
 typedef enum {
 #define X(name) GL_FEATURE_##name,

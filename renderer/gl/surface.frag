@@ -63,6 +63,11 @@ void main() {
     normal_plane = vec4(view_axes * unit_normal(), 0.0);
 #endif
 
+#ifdef SLIVER_GUARD
+    // llvmpipe covers pixels by rounded corners but interpolates from exact ones, so a face seen
+    // edge-on can get a pixel whose depth is extrapolated far beyond it.
+    if (fwidth(gl_FragCoord.z) > 64.0 * gl_FragCoord.z) discard;
+#endif
 #ifdef MIXED_MIRRORING
     // One draw call has one winding order, so here the faces are culled by hand.
     if (seen_side() == discarded_side) discard;
