@@ -37,7 +37,7 @@ static bool rows_sound(const wire_field *field, const void *rows, size_t count) 
 }
 
 bool wire_check_column(const wire_field *field, wire_rows rows, wire_error *error) {
-    if (rows_sound(field, rows.data, rows.count)) return true;
+    if (field->any_number || rows_sound(field, rows.data, rows.count)) return true;
 
     size_t index = 0;
     const char *row = rows.data;

@@ -128,7 +128,9 @@ void wire_pack_value(msgpack_packer *packer, const wire_field *field, const wire
     case WIRE_TYPE_I32: msgpack_pack_int32(packer, VALUE(i32)); break;
     case WIRE_TYPE_SIZE: msgpack_pack_uint64(packer, VALUE(size)); break;
     case WIRE_TYPE_REAL: pack_real(packer, VALUE(real)); break;
+    case WIRE_TYPE_VEC2:
     case WIRE_TYPE_VEC3:
+    case WIRE_TYPE_VEC4:
     case WIRE_TYPE_QUATERNION:
     case WIRE_TYPE_COLOR:
     case WIRE_TYPE_COEFFICIENTS:

@@ -27,7 +27,7 @@ typedef struct {
     wire_code code;
     uint32_t id; /* 0 if there is none */
     char command[64];
-    char message[320];
+    char message[1024]; /* room for a compiler's log */
 } wire_error;
 
 /* Sets the code and the message, and returns false: `return wire_fail(...)`. */

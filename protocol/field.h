@@ -54,7 +54,9 @@ typedef struct {
     X(i32, I32, int32_t value)                                                                     \
     X(size, SIZE, uint64_t value)                                                                  \
     X(real, REAL, double value)                                                                    \
+    X(vec2, VEC2, double value[2])                                                                 \
     X(vec3, VEC3, double value[3])                                                                 \
+    X(vec4, VEC4, double value[4])                                                                 \
     X(quaternion, QUATERNION, double value[4]) /* normalised by decoding */                        \
     X(color, COLOR, double value[4])                                                               \
     X(coefficients, COEFFICIENTS, double value[8])                                                 \
@@ -104,6 +106,7 @@ typedef struct {
     wire_scalar scalar;                 /* EACH(scalar, width): a column's row */
     unsigned width;
     bool quaternions; /* QUATERNIONS: no row is zero */
+    bool any_number;  /* ANY_NUMBER: NaN and infinity are allowed */
 } wire_field;
 
 struct wire_record {
@@ -126,7 +129,9 @@ static inline wire_presence *wire_slot_of(const wire_field *field, const void *r
 static inline size_t wire_real_count(wire_type type) {
     switch (type) {
     case WIRE_TYPE_REAL: return 1;
+    case WIRE_TYPE_VEC2: return 2;
     case WIRE_TYPE_VEC3: return 3;
+    case WIRE_TYPE_VEC4:
     case WIRE_TYPE_QUATERNION:
     case WIRE_TYPE_COLOR: return 4;
     case WIRE_TYPE_COEFFICIENTS: return 8;

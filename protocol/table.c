@@ -23,6 +23,7 @@ enum {
 #define FROM(set) .choices = wire_##set##_names
 #define OF(name) .record = wire_##name##_record
 #define EACH(type, count) .scalar = WIRE_SCALAR_##type, .width = (count)
+#define ANY_NUMBER .any_number = true
 #define QUATERNIONS .quaternions = true
 
 #define CHOICE(constant, name) name,

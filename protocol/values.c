@@ -266,7 +266,9 @@ static bool read_value(wire_reading *reading, const wire_field *field, const msg
     case WIRE_TYPE_I32: return read_i32(reading, value, VALUE(i32));
     case WIRE_TYPE_SIZE: return read_unsigned(reading, field, value, UINT64_MAX, VALUE(size));
     case WIRE_TYPE_REAL: return read_real(reading, field, value, VALUE(real));
+    case WIRE_TYPE_VEC2:
     case WIRE_TYPE_VEC3:
+    case WIRE_TYPE_VEC4:
     case WIRE_TYPE_COLOR:
     case WIRE_TYPE_COEFFICIENTS:
     case WIRE_TYPE_MATRIX: return read_vector(reading, field, value, wire_reals_of(slot));

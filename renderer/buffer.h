@@ -11,13 +11,14 @@ typedef struct {
     size_t start, end;
 } gpu_range;
 
-typedef struct {
+typedef struct gpu_buffer {
     uint8_t *bytes; /* at any alignment */
     size_t size;
     bool dynamic;
     bool all_changed;
-    ARRAY(gpu_range) changed; /* unless all did */
-    void *resident;           /* the renderer's copy, or NULL */
+    ARRAY(gpu_range) changed;   /* unless all did */
+    struct gpu_buffer *same_as; /* if not NULL, the renderer uses that one in its place */
+    void *resident;             /* the renderer's copy, or NULL */
     size_t resident_size;
 } gpu_buffer;
 

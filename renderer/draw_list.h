@@ -2,7 +2,7 @@
  * Positions are in the camera's frame (X right, Y up, looking along -Z), so floats are enough. */
 #pragma once
 
-#include "renderer/buffer.h"
+#include "renderer/material.h"
 
 /* Integers are normalised. */
 typedef enum { GPU_F32, GPU_U8, GPU_I8, GPU_U16, GPU_I16, GPU_BGRA8 } gpu_scalar;
@@ -15,12 +15,14 @@ typedef struct {
     uint8_t components;
 } gpu_stream;
 
-enum { GPU_UV_SETS = 8, GPU_MAX_STAGES = 1 };
+enum { GPU_UV_SETS = 8 };
 
 typedef enum {
     GPU_POSITION,
     GPU_NORMAL,
     GPU_COLOR,
+    GPU_TANGENT,
+    GPU_VERTEX_SCALAR,
     GPU_UV0,
     GPU_ATTRIBUTE_COUNT = GPU_UV0 + GPU_UV_SETS
 } gpu_attribute;
@@ -38,6 +40,7 @@ typedef enum {
 typedef struct {
     gpu_primitive primitive;
     gpu_stream attributes[GPU_ATTRIBUTE_COUNT];
+    gpu_stream labels;   /* rarely: a u32 for each vertex, in place of the placement's */
     gpu_buffer *indices; /* or NULL */
     uint32_t index_size; /* 2 or 4 */
     uint32_t first, count;
@@ -47,37 +50,6 @@ typedef struct {
 static inline bool gpu_has_faces(const gpu_geometry *geometry) {
     return geometry->primitive <= GPU_TRIANGLE_FAN;
 }
-
-typedef enum { GPU_RGBA8, GPU_RGB8, GPU_GREY8, GPU_GREY_ALPHA8 } gpu_texel_format;
-
-typedef struct {
-    const uint8_t *texels; /* packed rows, the top one first */
-    size_t size;
-    uint32_t width, height;
-    gpu_texel_format format;
-    bool mipmaps;
-    void *resident; /* the renderer's copy, or NULL */
-} gpu_texture;
-
-typedef enum { GPU_LINEAR, GPU_NEAREST, GPU_FILTER_COUNT } gpu_filter;
-typedef enum { GPU_REPEAT, GPU_CLAMP, GPU_MIRROR, GPU_WRAP_COUNT } gpu_wrap;
-
-typedef struct {
-    gpu_texture *texture;
-    uint32_t uv_set;
-    gpu_filter filter;
-    gpu_wrap wrap;
-} gpu_stage;
-
-typedef enum { GPU_CULL_BACK, GPU_CULL_FRONT, GPU_CULL_NONE } gpu_cull;
-
-typedef struct {
-    float color[4];
-    bool lit, depth_test, depth_write;
-    gpu_cull cull;
-    uint32_t stage_count;
-    gpu_stage stages[GPU_MAX_STAGES];
-} gpu_material;
 
 /* The columns of an instance set. A set has a matrix, or any of the three before it. */
 typedef enum {
@@ -89,7 +61,8 @@ typedef enum {
     GPU_INSTANCE_UV_OFFSET,  /* 2 f32 */
     GPU_INSTANCE_VISIBLE,    /* u8 */
     GPU_INSTANCE_LABEL,      /* u32; 0 stands for the placement's */
-    GPU_INSTANCE_PARAMETERS, /* 4 f32 */
+    GPU_INSTANCE_PARAMETERS, /* 4 f32; the wind reads a phase and a stiffness */
+    GPU_INSTANCE_SCALAR,     /* f32 */
     GPU_COLUMN_COUNT
 } gpu_column;
 
@@ -115,10 +88,13 @@ typedef struct {
 
 typedef ARRAY(gpu_run) gpu_runs;
 
-/* One draw call: the geometry at each of some placements, or at runs of instances under one. */
+/* One draw call: the geometry at each of some placements, or at runs of instances under one. Both
+ * are drawn in the order listed. */
 typedef struct {
     const gpu_geometry *geometry;
     const gpu_material *material;
+    gpu_texture *const *textures;   /* one for each stage */
+    double time;                    /* on its owner's clock */
     const gpu_instances *instances; /* or NULL */
     uint32_t first_placement, placement_count;
     uint32_t first_run, run_count;
@@ -140,7 +116,8 @@ typedef struct {
     float background[4];
     /* Column-major. Clip space has Y up, and depth from 1 at the near plane to 0 at the far one. */
     float projection[16];
-    float axes[3][3]; /* the camera's, in the world; the normal plane is turned by them */
+    float pixel_scale; /* its pixels to one of those that the client gets, for sizes in pixels */
+    float axes[3][3];  /* the camera's, in the world; the normal plane is turned by them */
 } gpu_view;
 
 static inline bool gpu_wants(uint32_t planes, gpu_plane plane) {
@@ -165,10 +142,58 @@ static inline size_t gpu_picture_size(const gpu_view *view) {
 /* What each four bytes of a plane hold where nothing is drawn. */
 uint32_t gpu_empty_word(const gpu_view *view, gpu_plane plane);
 
-/* At equal depth, what comes first in the list is seen. */
+typedef enum { GPU_DIRECTIONAL, GPU_POINT, GPU_SPOT } gpu_light_kind;
+
+/* A point or spot light falls off as (1 - (d / range)^4)^2 / d^2 up to its range, and a spot light
+ * also by smoothstep(outer_cosine, inner_cosine, the cosine from its axis). */
 typedef struct {
+    gpu_light_kind kind;
+    float position[3], direction[3]; /* the unit way that the light goes */
+    float radiance[3];               /* linear */
+    float inverse_range, inner_cosine, outer_cosine;
+} gpu_light;
+
+enum { GPU_MAX_LIGHTS = 16, GPU_MAX_CASCADES = 4 };
+
+typedef struct gpu_draw_list gpu_draw_list;
+
+/* A shadow map, for what lies up to `far_depth` along the camera's axis and beyond the one before.
+ */
+typedef struct {
+    const gpu_draw_list
+        *casters;            /* in the light's frame, with an orthographic view and no planes */
+    float from_camera[3][4]; /* rows: from the camera's frame to the light's */
+    float far_depth;
+    float texel; /* in metres */
+} gpu_cascade;
+
+/* In linear light, a lit surface of colour c gives
+ *   emissive + c * material.ambient * ambient
+ *   + the sum of radiance * (c * max(n.l, 0) + c * translucency * max(-n.l, 0) + specular *
+ * (n.h)^power), with the highlight only where n.l > 0. */
+typedef struct {
+    bool headlight;   /* the rest holds just an ambient 0.25, and 0.75 along the view axis */
+    float ambient[3]; /* linear */
+    uint32_t light_count;
+    gpu_light lights[GPU_MAX_LIGHTS];
+    uint32_t cascade_count; /* if there are any, they shade the first light */
+    gpu_cascade cascades[GPU_MAX_CASCADES];
+    float shadow_softness; /* the radius of the blur, in texels */
+} gpu_lighting;
+
+/* A vertex at the height h, its mesh's Z (if above 0) times the length of its object's Z axis,
+ * moves by push * sway * h^2 * (1 - stiffness) * sin(2 pi frequency time + phase). */
+typedef struct {
+    float push[3];
+    double frequency;
+} gpu_wind;
+
+/* At equal depth, what comes first in the list is seen. */
+struct gpu_draw_list {
     gpu_view view;
+    gpu_lighting lighting;
+    gpu_wind wind;
     ARRAY(gpu_draw) draws;
     ARRAY(gpu_placement) placements;
-    const gpu_run *runs;
-} gpu_draw_list;
+    gpu_runs runs;
+};

@@ -5,7 +5,7 @@
 #include "renderer/draw_list.h"
 
 typedef struct {
-    char message[400];
+    char message[1000];
 } gpu_error;
 
 /* A frame on its way back from the device. A renderer's own struct starts with this one. */
@@ -32,6 +32,10 @@ struct gpu_renderer {
     /* Frees the device's copy of something that is about to go. */
     void (*forget_buffer)(gpu_renderer *, gpu_buffer *);
     void (*forget_texture)(gpu_renderer *, gpu_texture *);
+    /* Custom shading, which a renderer declines by leaving these NULL. `check_shader` compiles it,
+     * and fails with the compiler's log. */
+    bool (*check_shader)(gpu_renderer *, gpu_shader *, gpu_error *);
+    void (*forget_shader)(gpu_renderer *, gpu_shader *);
     /* Frees memory that is only being kept for reuse. */
     void (*trim)(gpu_renderer *);
     void (*close)(gpu_renderer *);
