@@ -74,6 +74,7 @@ static bool read_welcome(rw_client *client, const wire_message *response, const 
     (void)response;
     const wire_welcome *welcome = &result->welcome;
     client->server.version = welcome->version.value;
+    client->server.shaders = welcome->shaders.value;
     wire_text_copy(client->server_release, sizeof client->server_release, welcome->server.value);
     wire_text_copy(client->renderer, sizeof client->renderer, welcome->renderer.value);
     wire_text_copy(client->device, sizeof client->device, welcome->device.value);
@@ -91,6 +92,7 @@ static bool read_welcome(rw_client *client, const wire_message *response, const 
         .image_side = limits->image_side.value,
         .image_pixels = limits->image_pixels.value,
         .samples = limits->samples.value,
+        .lights = limits->lights.value,
     };
     return true;
 }

@@ -19,6 +19,10 @@ rw_status rw_texture_destroy(rw_client *client, rw_texture texture) {
     return rw_destroy(client, texture.id);
 }
 
+rw_status rw_shader_destroy(rw_client *client, rw_shader shader) {
+    return rw_destroy(client, shader.id);
+}
+
 rw_status rw_skin_destroy(rw_client *client, rw_skin skin) {
     return rw_destroy(client, skin.id);
 }
@@ -37,4 +41,8 @@ rw_status rw_node_destroy(rw_client *client, rw_node node) {
 
 rw_status rw_camera_destroy(rw_client *client, rw_camera camera) {
     return rw_destroy(client, camera.id);
+}
+
+rw_status rw_light_destroy(rw_client *client, rw_light light) {
+    return rw_destroy(client, light.id);
 }

@@ -17,6 +17,8 @@ typedef struct {
 #define MASKED(mask, bit, ...)                                                                     \
     { .given = (mask).given & (bit), .nil = (mask).nil & (bit), .value = __VA_ARGS__ }
 
+#define XY(vector)                                                                                 \
+    { (vector).x, (vector).y }
 #define XYZ(vector)                                                                                \
     { (vector).x, (vector).y, (vector).z }
 #define XYZW(rotation)                                                                             \
@@ -26,6 +28,10 @@ typedef struct {
 
 static inline uint32_t bit_if(bool condition, uint32_t bit) {
     return condition ? bit : 0;
+}
+
+static inline bool vec2_given(rw_vec2 vector) {
+    return vector.x != 0 || vector.y != 0;
 }
 
 static inline bool vec3_given(rw_vec3 vector) {
@@ -88,6 +94,8 @@ static inline rw_status check_target(rw_client *client, wire_command_id command,
 
 #define check_parent(client, command, desc)                                                        \
     check_target(client, command, "parent", (desc)->parent.id, (desc)->parent_path)
+
+wire_colormap rwi_colormap_fields(const rw_colormap *map);
 
 /* Checks a picture's descriptor, and fills `camera` with the one that it names, if any. An inline
  * camera is kept in `storage`. */

@@ -2,7 +2,7 @@
 #include "client/fields.h"
 
 _Static_assert((int)RW_INDEX_BUFFER == WIRE_INDEX_BUFFER && (int)RW_POINTS == WIRE_POINTS &&
-                   RW_FORMAT_I16X4 - 1 == WIRE_I16X4 && RW_SHAPE_PLANE - 1 == WIRE_PLANE,
+                   RW_FORMAT_I16X4 - 1 == WIRE_I16X4 && RW_SHAPE_FRUSTUM - 1 == WIRE_FRUSTUM,
                "the header lists choices in the table's order");
 
 rw_buffer rw_buffer_create(rw_client *client, const rw_buffer_desc *desc) {
@@ -35,6 +35,15 @@ rw_status rw_buffer_replace(rw_client *client, rw_buffer buffer, rw_bytes data) 
     return rwi_notify(client, WIRE_BUFFER_UPDATE, &args);
 }
 
+rw_status rw_buffer_append(rw_client *client, rw_buffer buffer, rw_bytes data, uint64_t keep) {
+    wire_buffer_append args = {
+        .id = WIRE_GIVEN(buffer.id),
+        .data = WIRE_GIVEN(span_of(data)),
+        .keep = UNLESS_ZERO(keep),
+    };
+    return rwi_notify(client, WIRE_BUFFER_APPEND, &args);
+}
+
 /* The slot points at `fields`. */
 static wire_record_slot attribute_slot(const rw_attribute *attribute, wire_vertex_format usual,
                                        wire_attribute *fields) {
@@ -59,16 +68,19 @@ rw_mesh rw_mesh_create(rw_client *client, const rw_mesh_desc *desc) {
     desc = OR_DEFAULTS(rw_mesh_desc, desc);
     if (check_reserved(client, WIRE_MESH_CREATE, desc)) return (rw_mesh){0};
 
-    wire_attribute position, normal, color, uv[RW_MAX_UV_SETS];
+    wire_attribute position, normal, color, tangent, scalar, uv[RW_MAX_UV_SETS];
     wire_vertices vertices = {
         .position = attribute_slot(&desc->position, WIRE_F32X3, &position),
         .normal = attribute_slot(&desc->normal, WIRE_F32X3, &normal),
         .color = attribute_slot(&desc->color, WIRE_U8X4, &color),
+        .tangent = attribute_slot(&desc->tangent, WIRE_F32X4, &tangent),
+        .scalar = attribute_slot(&desc->scalar, WIRE_F32X1, &scalar),
     };
     wire_record_slot *uv_slots[RW_MAX_UV_SETS] = {&vertices.uv0, &vertices.uv1, &vertices.uv2,
                                                   &vertices.uv3, &vertices.uv4, &vertices.uv5,
                                                   &vertices.uv6, &vertices.uv7};
-    bool has_vertices = vertices.position.given || vertices.normal.given || vertices.color.given;
+    bool has_vertices = vertices.position.given || vertices.normal.given || vertices.color.given ||
+                        vertices.tangent.given || vertices.scalar.given;
     for (size_t i = 0; i < RW_MAX_UV_SETS; i++) {
         *uv_slots[i] = attribute_slot(&desc->uv[i], WIRE_F32X2, &uv[i]);
         has_vertices |= uv_slots[i]->given;
@@ -88,6 +100,7 @@ rw_mesh rw_mesh_create(rw_client *client, const rw_mesh_desc *desc) {
         .shape = GIVEN_IF(desc->shape, desc->shape - 1),
         .size = GIVEN_IF(vec3_given(desc->size), XYZ(desc->size)),
         .segments = UNLESS_ZERO(desc->segments),
+        .camera = UNLESS_ZERO(desc->camera.id),
     };
     return (rw_mesh){rwi_create(client, WIRE_MESH_CREATE, &args, &args.id)};
 }

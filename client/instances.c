@@ -20,6 +20,7 @@ static wire_instances columns_of(const rw_instances_desc *desc, uint32_t reset) 
         COLUMN(visible, RW_INSTANCES_VISIBLE),
         COLUMN(label, RW_INSTANCES_LABEL),
         COLUMN(parameters, RW_INSTANCES_PARAMETERS),
+        COLUMN(scalar, RW_INSTANCES_SCALAR),
     };
 #undef COLUMN
 }
@@ -51,7 +52,7 @@ rw_status rw_instances_update(rw_client *client, rw_instances set, const rw_inst
 
 rw_status rw_instances_reset(rw_client *client, rw_instances set, uint32_t columns) {
     rw_status status =
-        check_fields(client, WIRE_INSTANCES_UPDATE, set.id, columns, RW_INSTANCES_PARAMETERS);
+        check_fields(client, WIRE_INSTANCES_UPDATE, set.id, columns, RW_INSTANCES_SCALAR);
     return status ? status : update(client, set, columns_of(&(rw_instances_desc){0}, columns));
 }
 

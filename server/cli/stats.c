@@ -102,7 +102,12 @@ static void print_table(const survey *seen) {
     printf("Nodes       %" PRIu64 "\n", report->nodes);
     printf("Commits     %" PRIu64 " (%s)\n", report->commits,
            size_phrase((double)report->bytes_in).text);
-    printf("GPU memory  %s\n\n", size_phrase((double)report->gpu_bytes).text);
+    printf("GPU memory  %s\n", size_phrase((double)report->gpu_bytes).text);
+    printf("Buffers     %" PRIu64 " static\n", report->stored_buffers);
+    printf("Textures    %" PRIu64 "\n", report->stored_textures);
+    printf("Materials   %" PRIu64 "\n", report->stored_materials);
+    printf("Shared      %s saved by storing equal ones once\n\n",
+           size_phrase((double)report->shared_bytes).text);
     print_figures(report);
     for (size_t i = 0; i < report->advice_count; i++) {
         printf("\nAdvice: %s\n", printable(report->advice[i].code).text);
@@ -144,7 +149,7 @@ static json_t *advice_json(const rw_report *report) {
 static json_t *survey_json(const survey *seen) {
     const rw_report *report = &seen->report;
     /* clang-format off */
-    return json_pack("{ss ss ss ss? sI sI sI sI sI sI so so}",
+    return json_pack("{ss ss ss ss? sI sI sI sI sI sI sI sI sI sI so so}",
         "address", printable(seen->server->address).text, /* a path need not be UTF-8 */
         "renderer", seen->server->renderer,
         "device", seen->server->device,
@@ -154,6 +159,10 @@ static json_t *survey_json(const survey *seen) {
         "commits", (json_int_t)report->commits,
         "bytes_in", (json_int_t)report->bytes_in,
         "gpu_bytes", (json_int_t)report->gpu_bytes,
+        "stored_buffers", (json_int_t)report->stored_buffers,
+        "stored_textures", (json_int_t)report->stored_textures,
+        "stored_materials", (json_int_t)report->stored_materials,
+        "shared_bytes", (json_int_t)report->shared_bytes,
         "renders", (json_int_t)report->renders,
         "figures", figures_json(report),
         "advice", advice_json(report));

@@ -99,7 +99,9 @@ static void invent_value(const wire_field *field, size_t rows, wire_presence *sl
         for (size_t i = 0; i < 4; i++) wire_reals_of(slot)[i] = random_below(&seed, 2) - 0.5;
         break;
     case WIRE_TYPE_REAL:
+    case WIRE_TYPE_VEC2:
     case WIRE_TYPE_VEC3:
+    case WIRE_TYPE_VEC4:
     case WIRE_TYPE_COLOR:
     case WIRE_TYPE_COEFFICIENTS:
     case WIRE_TYPE_MATRIX:
