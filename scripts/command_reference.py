@@ -30,7 +30,9 @@ shown, a number is 0, a choice is the first one listed, and anything else is abs
 TYPES = {
     "flag": "boolean",
     "size": "u64",
+    "vec2": "2 reals",
     "vec3": "3 reals",
+    "vec4": "up to 4 reals",
     "quaternion": "4 reals",
     "color": "3 or 4 reals, 0 to 1",
     "coefficients": "4 to 8 reals",

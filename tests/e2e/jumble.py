@@ -6,7 +6,7 @@ import numpy as np
 
 from harness import NO_INSTANCE, f32, f64, u8, u32
 from reference import Pinhole, box_around, corners, moved, quaternion, transform, unit
-from scenes import CORNERS, TWO_TRIANGLES, add_mesh
+from scenes import CORNERS, TWO_TRIANGLES, add_mesh, add_texture
 
 SQUARE_FACES = CORNERS[TWO_TRIANGLES]
 SIDES = [([1, 0, 0], turn) for turn in [0, 90, 180, 270]] + [([0, 1, 0], 90), ([0, 1, 0], 270)]
@@ -41,9 +41,17 @@ SHAPES = [
     ("lines", SCATTER),
     ("points", SCATTER),
 ]
-FIRST_MESH, FIRST_SKIN, FIRST_SET, LOD = 100_000, 200_000, 300_000, 400_000
+FIRST_MESH, FIRST_SKIN, FIRST_SET, LOD, HOLES, FIRST_LIGHT = range(100_000, 700_000, 100_000)
 SOLID_SKINS = [{}, {"lit": False}, {"cull": "none"}, {"cull": "front"}]
 GHOST_SKINS = [{"depth_test": False}, {"depth_write": False}]
+SEE_THROUGH_SKINS = [
+    {"blend": "alpha", "color": [1, 1, 1, 0.5], "cull": "none"},
+    {"blend": "additive", "color": [1, 1, 1, 0.3]},
+    {"blend": "cutout", "stages": [{"texture": HOLES, "filter": "nearest"}]},
+    {"wireframe": True},
+]
+WIDE_SKINS = [{"size": 9}, {"size": 0.8, "size_unit": "metres"}]
+SWAYING_SKINS = [{"sway": 1}, {"sway": 20}]
 MARGIN = 1e-3  # for single precision in the server's boxes
 
 
@@ -63,20 +71,23 @@ class Thing:
 class Jumble:
     """Some big things and many small ones, in a hierarchy, within about 10 m of `centre`.
 
-    `aligned` keeps things to a grid, so that faces coincide and depths tie. `ghosts` adds skins
-    that ignore depth. `lod` gives some things levels of detail.
+    `aligned` keeps things to a grid, so that faces coincide and depths tie. `skins` join the solid
+    ones. `lod` gives some things levels of detail. `weather` adds lights, shadows and wind.
     """
 
-    def __init__(self, client, seed, centre=(0, 0, 0), aligned=False, ghosts=False, lod=False):
+    def __init__(
+        self, client, seed, centre=(0, 0, 0), aligned=False, skins=(), lod=False, weather=False
+    ):
         self.client, self.dice = client, np.random.default_rng(seed)
         self.centre, self.aligned, self.lod = np.array(centre, float), aligned, lod
-        self.skins = SOLID_SKINS * 2 + GHOST_SKINS * ghosts
+        self.skins = [*SOLID_SKINS * 2, *skins]
         self.meshes, self.sets = {}, {}
         self.nodes = {1: {"parent": None, "local": np.eye(4), "visible": True, "layers": 1}}
         self.last_id = 1
         for mesh, (primitive, faces) in zip(self.mesh_ids(), SHAPES, strict=True):
-            add_mesh(client, mesh, {"position": faces}, primitive=primitive)
+            add_mesh(client, mesh, {"position": faces, "uv0": faces[..., :2]}, primitive=primitive)
             self.meshes[mesh] = (primitive, faces)
+        add_texture(client, HOLES, np.eye(2)[..., None].repeat(4, axis=-1) * 255)
         for skin, fields in enumerate(self.skins, FIRST_SKIN):
             client.send("skin.create", id=skin, **fields)
         levels = [{"distance": 9, "mesh": self.mesh_ids()[4]}, {"distance": 14, "keep": 0.5}]
@@ -86,11 +97,13 @@ class Jumble:
             self.add_node(size)
         for count, size in [(200, 0.4), (70, 0.6), (4, 6)]:
             self.add_set(count, size)
-        client.commit()
+        if weather:
+            self.add_weather()
+        client.commit(time=0.4)
 
     @staticmethod
     def mesh_ids():
-        return range(FIRST_MESH, FIRST_MESH + 2 * len(SHAPES), 2)
+        return range(FIRST_MESH, FIRST_MESH + 3 * len(SHAPES), 3)
 
     def chance(self, probability):
         return bool(self.dice.random() < probability)
@@ -159,6 +172,22 @@ class Jumble:
         self.client.send("instances.create", id=id, color=colors, **columns)
         self.sets[id] = {"form": form, "matrices": matrices, "visible": np.ones(count, bool)}
         self.add_node(1, 1, instances=id)
+
+    def add_weather(self):
+        lights = [
+            {"shadow_resolution": 256, "shadow_distance": self.one_of([None, 15])},
+            {"kind": "ambient", "intensity": 0.1},
+            {"kind": "point", "intensity": 20, "range": 12},
+            {"kind": "spot", "intensity": 40},
+        ]
+        for id, fields in enumerate(lights, FIRST_LIGHT):
+            pose = {"position": self.place().tolist()}
+            pose["direction"] = self.dice.normal(size=3).tolist()
+            self.client.send("light.create", id=id, parent=1, **pose, **fields)
+        self.client.send("wind.update", strength=0.05, direction=self.dice.normal(size=3).tolist())
+        for id, held in self.sets.items():
+            phases_and_stiffness = self.dice.random((len(held["visible"]), 4)) * [7, 1, 0, 0]
+            self.client.send("instances.update", id=id, parameters=f32(phases_and_stiffness))
 
     def lineage(self, id):
         return [id, *self.lineage(self.nodes[id]["parent"])] if id else []

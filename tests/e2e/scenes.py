@@ -6,14 +6,17 @@ spans -4..4 m in 80 pixels, so whole tenths of a metre fall between pixel centre
 
 import numpy as np
 
-from harness import ALL_PLANES, WITH_NORMAL, f32, u32
+from harness import ALL_PLANES, WITH_NORMAL, f32, u8, u32
 from reference import Pinhole
 
 FOV = float(np.degrees(2 * np.arctan(0.4)))
 ABOVE = Pinhole([0, 0, 10], [0, 0, 0], [0, 1, 0], FOV)
+# A camera that sees the same 8 m at every height.
+OVERHEAD = {"position": [0, 0, 10], "target": [0, 0, 0], "up": [0, 1, 0], "ortho_height": 8}
 
 SQUARE, UNLIT, SQUARE_VERTICES, SQUARE_INDICES = range(1_000_001, 1_000_005)
 CORNERS = np.array([[-0.5, -0.5, 0], [0.5, -0.5, 0], [0.5, 0.5, 0], [-0.5, 0.5, 0]])
+CORNER_UVS = np.array([[0, 1], [1, 1], [1, 0], [0, 0]])
 TWO_TRIANGLES = np.array([[0, 1, 2], [0, 2, 3]])
 
 BLACK, WHITE = [0, 0, 0, 255], [255, 255, 255, 255]
@@ -49,8 +52,18 @@ def add_mesh(client, id, attributes, **fields):
     vertices = {}
     for buffer, (name, values) in enumerate(attributes.items(), id + 1):
         client.send("buffer.create", id=buffer, kind="vertex", data=f32(values))
-        vertices[name] = attribute(buffer, f"f32x{np.shape(values)[-1]}")
+        vertices[name] = attribute(buffer, f"f32x{np.shape(values)[-1]}".removesuffix("x1"))
     client.send("mesh.create", id=id, vertices=vertices, **fields)
+
+
+def add_texture(client, id, texels, **fields):
+    height, width = np.shape(texels)[:2]
+    client.send("texture.create", id=id, width=width, height=height, data=u8(texels), **fields)
+
+
+def enlarged(texels):
+    """As they look when they fill the view, unfiltered."""
+    return np.repeat(np.repeat(texels, 80 // len(texels), axis=0), 80 // len(texels[0]), axis=1)
 
 
 def look(client, view=ABOVE, **fields):

@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 
 from harness import WITH_NORMAL, f32, u8
-from jumble import CUBE_FACES, Jumble, tiles
+from jumble import (
+    CUBE_FACES,
+    GHOST_SKINS,
+    SEE_THROUGH_SKINS,
+    SWAYING_SKINS,
+    WIDE_SKINS,
+    Jumble,
+    tiles,
+)
 from reference import Pinhole, unit
 from scenes import ABOVE, SQUARE_VERTICES, add_mesh, add_square, assert_same, look
 
@@ -157,7 +165,18 @@ def test_what_pokes_through_or_ties_with_a_wall_is_kept(scene):
     assert occluded(scene).labels == {1, 2, 3}
 
 
-@pytest.mark.parametrize("skin", [{"cull": "front"}, {"depth_write": False}], ids=str)
+@pytest.mark.parametrize(
+    "skin",
+    [
+        {"cull": "front"},
+        {"depth_write": False},
+        {"blend": "alpha", "color": [1, 1, 1, 0.5]},
+        {"blend": "additive"},
+        {"blend": "cutout", "color": [1, 1, 1, 0.1]},
+        {"wireframe": True},
+    ],
+    ids=str,
+)
 def test_a_wall_that_hides_nothing_occludes_nothing(walled, skin):
     walled.send("skin.create", id=SKIN, **skin)
     walled.send("node.update", id=1, skin=SKIN)
@@ -242,6 +261,17 @@ def test_a_point_or_line_whose_pixel_lies_beyond_its_box_is_kept(walled, primiti
     assert len(occluded(walled, samples=4).labels) > 6
 
 
+@pytest.mark.parametrize("primitive", ["points", "lines"])
+@pytest.mark.parametrize("size", [{"size": 12}, {"size": 1.2, "size_unit": "metres"}], ids=str)
+def test_a_wide_point_or_line_that_reaches_into_view_is_kept(walled, primitive, size):
+    add_mesh(walled, 10, {"position": [[0, -0.5, 0], [0, 0.5, 0]]}, primitive=primitive)
+    walled.send("skin.create", id=SKIN, **size)
+    walled.send("instances.create", id=SET, position=f32([[0, 0, 0], [-50, 0, 0]]))
+    for id, x, instances in [(3, 1.6, None), (4, 4.4, None), (5, -1.6, SET), (6, -4.4, SET)]:
+        add_square(walled, id, x, mesh=10, skin=SKIN, instances=instances)
+    assert occluded(walled).labels == {1, 3, 4, 5, 6}
+
+
 def perspective(jumble, _):
     return jumble.view().request
 
@@ -302,10 +332,13 @@ CAMERAS = [perspective, clipped, grazing, inside, orthographic, calibrated, mult
 JUMBLES = {
     "plain": {},
     "ties": {"aligned": True},
-    "ghosts": {"ghosts": True},
-    "ties and ghosts": {"aligned": True, "ghosts": True},
+    "ghosts": {"skins": GHOST_SKINS},
+    "ties and ghosts": {"aligned": True, "skins": GHOST_SKINS},
     "levels of detail": {"lod": True},
     "far away": {"centre": (6e6, -2e6, 1e6)},
+    "ties and see-through skins": {"aligned": True, "skins": SEE_THROUGH_SKINS},
+    "wide lines and points": {"skins": WIDE_SKINS * 3},
+    "weather": {"weather": True, "lod": True, "skins": SWAYING_SKINS + SEE_THROUGH_SKINS[2:3]},
 }
 
 

@@ -8,21 +8,23 @@ from reference import Pinhole, quaternion
 from scenes import (
     BLACK,
     BLUE,
+    CORNER_UVS,
     CORNERS,
     GREEN,
     RED,
     WHITE,
     add_mesh,
     add_square,
+    add_texture,
     assert_near,
     assert_plane,
     at,
+    enlarged,
     show,
     square,
 )
 
 NODE, SKIN, TEXTURE, SET, MESH = 1, 2, 3, 4, 10
-CORNER_UVS = np.array([[0, 1], [1, 1], [1, 0], [0, 0]])
 QUARTERS = [[RED, GREEN], [BLUE, WHITE]]
 
 
@@ -110,17 +112,11 @@ def test_lines_without_normals_are_unlit(scene):
 
 def add_textured(scene, texels, uvs=None, texture=None, **stage):
     """A square that fills the view."""
-    height, width = np.shape(texels)[:2]
-    fields = {"width": width, "height": height, "data": u8(texels)} | (texture or {})
-    scene.send("texture.create", id=TEXTURE, **fields)
+    add_texture(scene, TEXTURE, texels, **texture or {})
     scene.send("skin.create", id=SKIN, lit=False, stages=[{"texture": TEXTURE, **stage}])
     attributes = {"position": CORNERS * 8} | (uvs or {"uv0": CORNER_UVS})
     add_mesh(scene, MESH, attributes, primitive="triangle_fan")
     add_square(scene, NODE, mesh=MESH, skin=SKIN)
-
-
-def enlarged(texels):
-    return np.repeat(np.repeat(texels, 80 // len(texels), axis=0), 80 // len(texels[0]), axis=1)
 
 
 def test_a_texture_shown_texel_for_pixel_comes_back_as_it_was_sent(scene):
