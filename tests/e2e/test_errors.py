@@ -22,7 +22,7 @@ from scenes import (
     show,
 )
 
-NODE, CHILD, CROWD, SET, CAMERA, TEXTURE, NEW, MISSING = 1, 2, 3, 4, 5, 6, 7, 99
+NODE, CHILD, CROWD, SET, CAMERA, TEXTURE, NEW, LIGHT, MISSING = 1, 2, 3, 4, 5, 6, 7, 8, 99
 NAN, HUGE = math.nan, 1 << 62
 IDENTITY = transform().T.ravel().tolist()
 ASIDE, TWO_PLACES = [3, 3, 0], f32([[3, 3, 0], [-3, 3, 0]])
@@ -37,6 +37,8 @@ def populate(client):
     add_square(client, CROWD, y=-2, instances=SET)
     client.send("camera.create", id=CAMERA, position=[0, 0, 10])
     client.send("texture.create", id=TEXTURE, width=1, height=1, data=bytes(4))
+    client.send("light.create", id=LIGHT, kind="spot", position=[0, 0, 5], intensity=9)
+    client.send("node.update", id=CHILD, skin=None)
     return client
 
 
@@ -113,6 +115,50 @@ BAD_COMMANDS = [
         ("color 255", {"color": [255, 0, 0]}),
         ("texture", {"stages": [{"texture": SQUARE}]}),
         ("uv 8", {"stages": [{"texture": TEXTURE, "uv": 8}]}),
+        ("stages 9 8", {"stages": [{"texture": TEXTURE}] * 9}),
+        ("mode shiny", {"stages": [{"texture": TEXTURE, "mode": "shiny"}]}),
+        ("opacity 2", {"stages": [{"texture": TEXTURE, "opacity": 2}]}),
+        ("anisotropy 17", {"stages": [{"texture": TEXTURE, "anisotropy": 17}]}),
+        ("period 0", {"stages": [{"texture": TEXTURE, "period": 0}]}),
+        ("uv_scale", {"stages": [{"texture": TEXTURE, "uv_scale": [1, 2, 3]}]}),
+    ),
+    *bad("skin.update", NODE, "bad_argument", ("node skin", {})),
+    *bad(
+        "skin.update",
+        UNLIT,
+        "bad_argument",
+        ("stages 9 8", {"color": [1, 0, 0], "stages": [{"texture": TEXTURE}] * 9}),
+        ("texture", {"color": [1, 0, 0], "stages": [{"texture": SQUARE}]}),
+        ("blend smoky", {"blend": "smoky"}),
+        ("power 0", {"power": 0}),
+        ("sway -1", {"sway": -1}),
+    ),
+    *bad("light.create", NEW, "unknown_id", ("parent 99", {"parent": MISSING})),
+    *bad("light.create", NEW, "limit", ("shadow_resolution", {"shadow_resolution": HUGE})),
+    *bad(
+        "light.create",
+        NEW,
+        "bad_argument",
+        ("kind laser", {"kind": "laser"}),
+        ("direction", {"direction": [0, 0, 0]}),
+        ("intensity -1", {"intensity": -1}),
+    ),
+    *bad("light.update", NODE, "bad_argument", ("node light", {})),
+    *bad(
+        "light.update",
+        LIGHT,
+        "bad_argument",
+        ("kind", {"kind": "point"}),
+        ("direction", {"color": [1, 0, 0], "direction": [0, 0, 0]}),
+        ("inner_degrees outer_degrees", {"color": [1, 0, 0], "inner_degrees": 50}),
+        ("range 0", {"range": 0}),
+    ),
+    *bad(
+        "wind.update",
+        None,
+        "bad_argument",
+        ("direction", {"direction": [0, 0, 0]}),
+        ("strength -1", {"strength": -1}),
     ),
     *bad("instances.create", NEW, "limit", (f"count {HUGE}", {"count": HUGE})),
     *bad("instances.create", NEW, "out_of_range", ("2", {"count": 1, "position": TWO_PLACES})),
@@ -314,6 +360,8 @@ def test_random_commands_harm_no_other_world(server, scene):
                 return dice.choice(field["choices"])
             case "vec3" | "color" | "quaternion":
                 return [dice.choice([0, 0.5, 1]) for _ in range(3 + (field["type"] != "vec3"))]
+            case "vec2":
+                return [dice.choice([-1, 0, 2]) for _ in range(2)]
             case "bytes":
                 return u32([dice.randrange(5) for _ in range(dice.choice([0, 1, 6, 12]))])
             case "column":

@@ -43,9 +43,9 @@ def sunny(scene):
 def add_caster(scene, faces, position, degrees=0, scale=2, id=CASTER, **fields):
     """Returns its triangles in the world."""
     uvs = np.resize(CORNER_UVS[TWO_TRIANGLES], (len(faces), 3, 2))
-    add_mesh(scene, MESH * id, {"position": faces, "uv0": uvs})
+    add_mesh(scene, 1000 * id, {"position": faces, "uv0": uvs})
     fields |= {"position": position, "rotation_xyzw": quaternion([0, 0, 1], degrees)}
-    scene.send("node.create", id=id, mesh=MESH * id, scale=scale, parent=ROOT, **fields)
+    scene.send("node.create", id=id, mesh=1000 * id, scale=scale, parent=ROOT, **fields)
     return moved(transform(position, degrees=degrees, scale=scale), faces)
 
 
