@@ -5,35 +5,33 @@
 #include <inttypes.h>
 
 static void buffer_deinit(resource *base) {
-    store_deinit(&((buffer *)base)->data, base->renderer);
+    buffer *doomed = (buffer *)base;
+    holding_end(&doomed->held);
+    store_deinit(&doomed->data, base->renderer);
 }
 
-buffer *buffer_create_zeroed(gpu_renderer *renderer, wire_buffer_kind kind, size_t size) {
+static buffer *create_filled(gpu_renderer *renderer, wire_buffer_kind kind, size_t size,
+                             wire_span start, block *source) {
     buffer *created = resource_create(sizeof *created, renderer, buffer_deinit);
     if (!created) return NULL;
     created->kind = kind;
-    created->data.gpu.size = created->finished_size = size;
-    created->data.capacity = size + 1;
-    created->data.gpu.bytes = calloc(created->data.capacity, 1);
-    if (created->data.gpu.bytes) return created;
+    created->finished_size = size;
+    if (store_init(&created->data, size, start, source)) return created;
     resource_release(&created->base);
     return NULL;
 }
 
-static buffer *create_filled(edit *change, wire_buffer_kind kind, wire_span data, size_t size) {
-    bool whole = size && data.size == size;
-    buffer *created = buffer_create_zeroed(change->renderer, kind, whole ? 0 : size);
-    if (!created) return NULL;
-    if (whole && !store_prepare_replace(&created->data, data, change->reader.source)) {
-        resource_release(&created->base);
-        return NULL;
-    }
-    if (whole)
-        store_replace(&created->data, data, change->reader.source);
-    else if (data.size)
-        store_write(&created->data, 0, data);
-    created->finished_size = size;
-    return created;
+buffer *buffer_create_zeroed(gpu_renderer *renderer, wire_buffer_kind kind, size_t size) {
+    return create_filled(renderer, kind, size, (wire_span){0}, NULL);
+}
+
+static void count_as_static(edit *change, buffer *created) {
+    holding_begin(&created->held, &change->client->all->stored, &created->data, NULL);
+}
+
+void buffer_share(edit *change, buffer *filled) {
+    count_as_static(change, filled);
+    holding_share(&filled->held, filled->kind);
 }
 
 bool buffer_create(edit *change, const wire_buffer_create *args) {
@@ -48,11 +46,24 @@ bool buffer_create(edit *change, const wire_buffer_create *args) {
         return wire_fail(error, WIRE_OUT_OF_RANGE, "data is %zu bytes, more than size %" PRIu64,
                          data.size, size);
 
-    buffer *created = create_filled(change, args->kind.value, data, size);
+    buffer *created =
+        create_filled(change->renderer, args->kind.value, size, data, change->reader.source);
     if (!created) return wire_out_of_memory(error);
-    created->data.gpu.dynamic = args->dynamic.value;
+    if (args->dynamic.value)
+        created->data.gpu.dynamic = true;
+    else if (data.size == size)
+        buffer_share(change, created);
+    else /* the rest is about to be written, so sharing would save nothing */
+        count_as_static(change, created);
     ids_bind_resource(change->objects, args->id.value, KIND_BUFFER, &created->base);
     return true;
+}
+
+static bool add_write(edit *change, buffer_write write) {
+    write.source = change->reader.source;
+    write.sequence = change->reader.sequence;
+    return geometry_edits_add_write(&change->client->all->geometry, write) ||
+           wire_out_of_memory(&change->error);
 }
 
 bool buffer_update(edit *change, const wire_buffer_update *args) {
@@ -71,12 +82,30 @@ bool buffer_update(edit *change, const wire_buffer_update *args) {
                          "use discard to resize it",
                          offset, length, size);
 
-    buffer_write write = {.target = target,
-                          .offset = offset,
-                          .bytes = args->data.value,
-                          .source = change->reader.source,
-                          .whole = args->discard.value || length == size,
-                          .sequence = change->reader.sequence};
-    return geometry_edits_add_write(&change->client->all->geometry, write) ||
-           wire_out_of_memory(error);
+    return add_write(change, (buffer_write){.target = target,
+                                            .command = WIRE_BUFFER_UPDATE,
+                                            .offset = offset,
+                                            .bytes = args->data.value,
+                                            .whole = args->discard.value || length == size});
+}
+
+bool buffer_append(edit *change, const wire_buffer_append *args) {
+    wire_error *error = &change->error;
+    buffer *target;
+    if (!ids_find(change->objects, "id", args->id.value, KIND_BUFFER, &target, error)) return false;
+
+    wire_span data = args->data.value;
+    uint64_t joined = target->finished_size + data.size;
+    uint64_t kept = wire_has(args->keep) ? MIN(args->keep.value, joined) : joined;
+    if (!wire_within_limit("the buffer's size", kept, WIRE_MAX_BUFFER_BYTES, error)) return false;
+
+    buffer_write write = {.target = target, .command = WIRE_BUFFER_APPEND, .bytes = data};
+    if (kept <= data.size) {
+        write.whole = true;
+        write.bytes = (wire_span){(const uint8_t *)data.data + (data.size - kept), kept};
+    } else {
+        write.offset = target->finished_size;
+        write.drops = joined - kept;
+    }
+    return add_write(change, write);
 }

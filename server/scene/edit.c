@@ -4,6 +4,11 @@
 
 #include <stdio.h>
 
+static bool updates_geometry(wire_command_id command) {
+    return command == WIRE_BUFFER_UPDATE || command == WIRE_BUFFER_APPEND ||
+           command == WIRE_MESH_UPDATE;
+}
+
 static void look_ahead(edit *change) {
     wire_decoder decoder; /* the scene's own still holds the current command */
     if (!wire_decoder_init(&decoder)) return;
@@ -11,7 +16,7 @@ static void look_ahead(edit *change) {
     wire_args args;
     wire_error ignored;
     for (frame_reader ahead = change->reader; frame_read(&ahead, &message);)
-        if ((message.command == WIRE_BUFFER_UPDATE || message.command == WIRE_MESH_UPDATE) &&
+        if (updates_geometry(message.command) &&
             wire_decode_call(&decoder, &message, &args, &ignored))
             id_map_set(&change->last_updates, wire_id_of(message.command, &args), ahead.sequence);
     wire_decoder_deinit(&decoder);

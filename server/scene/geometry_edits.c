@@ -29,6 +29,8 @@ bool geometry_edits_add_write(geometry_edits *edits, buffer_write write) {
     buffer *target = write.target;
     for (resource_use *use = target->base.uses; use && !target->first_write; use = use->next)
         if (!geometry_edits_enrol(edits, (mesh *)use->user)) return false;
+    size_t end = write.offset + write.bytes.size;
+    write.offset += target->dropped;
     if (!array_push(&edits->writes, write)) return false;
 
     resource_retain(&target->base);
@@ -36,11 +38,13 @@ bool geometry_edits_add_write(geometry_edits *edits, buffer_write write) {
     *(target->first_write ? &write_at(edits, target->last_write)->next : &target->first_write) =
         place;
     target->last_write = place;
-    if (write.whole) {
-        target->finished_size = write.bytes.size;
+    if (write.whole || write.command == WIRE_BUFFER_APPEND) {
+        target->finished_size = end - write.drops;
+        target->dropped += write.drops;
         drop_draft(target);
     } else if (target->draft) {
-        memcpy(target->draft + write.offset, write.bytes.data, write.bytes.size);
+        memcpy(target->draft + (write.offset - target->dropped), write.bytes.data,
+               write.bytes.size);
     }
     return true;
 }
@@ -67,7 +71,7 @@ static const buffer_write *search_on(const geometry_edits *edits, const buffer_w
 }
 
 bool geometry_edits_touch(const geometry_edits *edits, buffer *target, gpu_range bytes) {
-    if (deserves_draft(target)) return true;
+    if (target->dropped || deserves_draft(target)) return true;
     for (const buffer_write *write = write_at(edits, target->first_write); write;
          write = search_on(edits, write)) {
         gpu_range shared = overlap(bytes, write->offset, write->bytes.size);
@@ -85,6 +89,7 @@ static void overlay(uint8_t *to, gpu_range bytes, size_t offset, wire_span from)
 
 static void copy_finished(const geometry_edits *edits, const buffer *target, gpu_range bytes,
                           uint8_t *to) {
+    bytes = (gpu_range){bytes.start + target->dropped, bytes.end + target->dropped};
     const buffer_write *write = write_at(edits, target->first_write);
     if (!write || !write->whole)
         overlay(to, bytes, 0, (wire_span){target->data.gpu.bytes, target->data.gpu.size});
@@ -106,15 +111,20 @@ const uint8_t *geometry_edits_preview(geometry_edits *edits, buffer *target, gpu
 
 /* ---- The end of the frame ---- */
 
+static void forget_writes(buffer *target) {
+    target->first_write = 0;
+    target->dropped = 0;
+    target->finished_size = target->data.gpu.size;
+    drop_draft(target);
+}
+
 /* Whether there were any. The buffer's meshes must then be judged again. */
 static bool refuse_writes(geometry_edits *edits, edit *change, buffer *target) {
     if (!target || !target->first_write) return false;
     for (const buffer_write *write = write_at(edits, target->first_write); write;
          write = write_at(edits, write->next))
-        edit_report(change, write->sequence, WIRE_BUFFER_UPDATE, target->base.id);
-    target->first_write = 0;
-    drop_draft(target);
-    target->finished_size = target->data.gpu.size;
+        edit_report(change, write->sequence, write->command, target->base.id);
+    forget_writes(target);
     for (resource_use *use = target->base.uses; use; use = use->next)
         ((mesh *)use->user)->awaits_verdict = ((mesh *)use->user)->enrolled;
     return true;
@@ -153,26 +163,36 @@ static bool judge(geometry_edits *edits, edit *change, mesh *affected) {
 
 static bool reserve_writes(const geometry_edits *edits, buffer *target) {
     const buffer_write *write = write_at(edits, target->first_write);
+    if (!holding_make_private(&target->held)) return false;
     if (write->whole && !write->next)
         return store_prepare_replace(&target->data, write->bytes, write->source);
-    size_t most = target->data.gpu.size;
-    for (; write; write = write_at(edits, write->next)) most = MAX(most, write->bytes.size);
-    return store_reserve(&target->data, most);
+    return store_reserve(&target->data, target->finished_size);
+}
+
+/* Only the part of each write that the frame leaves in the buffer is made. */
+static void merge_writes(const geometry_edits *edits, buffer *target) {
+    store *data = &target->data;
+    store_drop_start(data, target->dropped);
+    data->gpu.size = target->finished_size;
+    gpu_range kept = {target->dropped, target->dropped + target->finished_size};
+    for (const buffer_write *write = write_at(edits, target->first_write); write;
+         write = write_at(edits, write->next)) {
+        data->gpu.all_changed |= write->whole;
+        data->gpu.dynamic |= write->command == WIRE_BUFFER_APPEND;
+        gpu_range part = overlap(kept, write->offset, write->bytes.size);
+        if (part.start >= part.end) continue;
+        const uint8_t *bytes = (const uint8_t *)write->bytes.data + (part.start - write->offset);
+        store_write(data, part.start - kept.start, (wire_span){bytes, part.end - part.start});
+    }
 }
 
 static void make_writes(const geometry_edits *edits, buffer *target) {
     const buffer_write *write = write_at(edits, target->first_write);
-    if (write->whole && !write->next) {
+    if (write->whole && !write->next)
         store_replace(&target->data, write->bytes, write->source);
-    } else {
-        for (; write; write = write_at(edits, write->next)) {
-            if (write->whole) target->data.gpu.size = write->bytes.size;
-            target->data.gpu.all_changed |= write->whole;
-            store_write(&target->data, write->offset, write->bytes);
-        }
-    }
-    target->first_write = 0;
-    drop_draft(target);
+    else
+        merge_writes(edits, target);
+    forget_writes(target);
 }
 
 static bool is_first_write(const geometry_edits *edits, const buffer_write *write) {

@@ -7,7 +7,9 @@
 
 typedef struct {
     buffer *target;
-    size_t offset;
+    wire_command_id command;
+    size_t offset; /* once it waits, from where the buffer began before the frame */
+    size_t drops;  /* bytes that then leave the start of the buffer */
     wire_span bytes;
     block *source;
     bool whole;

@@ -1,7 +1,8 @@
 #include "server/scene/mesh.h"
 
+#include "server/scene/line_shapes.h"
 #include "server/scene/mesh_check.h"
-#include "server/scene/shapes.h"
+#include "server/scene/skin.h"
 #include "server/scene/world.h"
 
 #include <stdio.h>
@@ -46,10 +47,16 @@ static void mesh_deinit(resource *base) {
         resource_use_end(&doomed->buffers[slot]);
     box_tree_destroy(doomed->triangle_tree);
     free(doomed->as_occluder);
+    free(doomed->wording);
+    resource_release((resource *)doomed->own_skin);
 }
 
-static void set_attribute(mesh *made, size_t slot, buffer *from, wire_vertex_format format,
-                          size_t offset, uint32_t stride) {
+mesh *mesh_create_empty(gpu_renderer *renderer) {
+    return resource_create(sizeof(mesh), renderer, mesh_deinit);
+}
+
+void mesh_set_attribute(mesh *made, gpu_attribute slot, buffer *from, wire_vertex_format format,
+                        size_t offset, uint32_t stride) {
     gpu_stream *stream = &made->gpu.attributes[slot];
     *stream = (gpu_stream){&from->data.gpu, offset, stride, FORMATS[format].scalar,
                            FORMATS[format].components};
@@ -85,8 +92,8 @@ static bool lay_out_buffers(edit *change, mesh *made, const wire_mesh *args) {
         buffer *from =
             find_buffer(change, fields[slot].key, attribute->buffer.value, WIRE_VERTEX_BUFFER);
         if (!from) return false;
-        set_attribute(made, slot, from, attribute->format.value, attribute->offset.value,
-                      attribute->stride.value);
+        mesh_set_attribute(made, slot, from, attribute->format.value, attribute->offset.value,
+                           attribute->stride.value);
     }
     const wire_indices *indices = args->indices.value;
     if (indices) {
@@ -98,33 +105,70 @@ static bool lay_out_buffers(edit *change, mesh *made, const wire_mesh *args) {
     return true;
 }
 
-static bool lay_out_shape(edit *change, mesh *made, const wire_mesh *args) {
-    wire_error *error = &change->error;
-    if (wire_has(args->vertices) || wire_has(args->indices) || args->primitive.value)
-        return wire_fail(
-            error, WIRE_BAD_ARGUMENT,
-            "a shape has its own triangles; leave out vertices, indices and primitive");
-    shape wanted;
-    if (!shape_from_args(args, &wanted, error)) return false;
-
-    shape_parts parts = shape_measure(&wanted);
+static bool lay_out_solid(edit *change, mesh *made, const shape *wanted) {
+    shape_parts parts = shape_measure(wanted);
     buffer *vertices = buffer_create_zeroed(change->renderer, WIRE_VERTEX_BUFFER,
                                             parts.vertex_count * sizeof(shape_vertex));
     buffer *indices = buffer_create_zeroed(change->renderer, WIRE_INDEX_BUFFER,
                                            parts.index_count * sizeof(uint32_t));
     if (vertices && indices) {
-        shape_build(&wanted, (shape_vertex *)vertices->data.gpu.bytes,
+        shape_build(wanted, (shape_vertex *)vertices->data.gpu.bytes,
                     (uint32_t *)indices->data.gpu.bytes);
+        buffer_share(change, vertices);
+        buffer_share(change, indices);
         const uint32_t stride = sizeof(shape_vertex);
-        set_attribute(made, GPU_POSITION, vertices, WIRE_F32X3, 0, stride);
-        set_attribute(made, GPU_NORMAL, vertices, WIRE_F32X3, offsetof(shape_vertex, normal),
-                      stride);
-        set_attribute(made, GPU_UV0, vertices, WIRE_F32X2, offsetof(shape_vertex, uv), stride);
+        mesh_set_attribute(made, GPU_POSITION, vertices, WIRE_F32X3, 0, stride);
+        mesh_set_attribute(made, GPU_NORMAL, vertices, WIRE_F32X3, offsetof(shape_vertex, normal),
+                           stride);
+        mesh_set_attribute(made, GPU_UV0, vertices, WIRE_F32X2, offsetof(shape_vertex, uv), stride);
         set_indices(made, indices, WIRE_INDEX_U32);
     }
     resource_release((resource *)vertices);
     resource_release((resource *)indices);
-    return made->gpu.indices || wire_out_of_memory(error);
+    return made->gpu.indices || wire_out_of_memory(&change->error);
+}
+
+static bool lay_out_lines(edit *change, mesh *made, const shape *wanted, const camera *lens) {
+    size_t count = line_shape_build(wanted, lens, NULL);
+    buffer *ends =
+        buffer_create_zeroed(change->renderer, WIRE_VERTEX_BUFFER, count * sizeof(line_end));
+    if (!ends) return wire_out_of_memory(&change->error);
+    line_shape_build(wanted, lens, (line_end *)ends->data.gpu.bytes);
+    buffer_share(change, ends);
+    mesh_set_attribute(made, GPU_POSITION, ends, WIRE_F32X3, 0, sizeof(line_end));
+    mesh_set_attribute(made, GPU_COLOR, ends, WIRE_U8X4, offsetof(line_end, color),
+                       sizeof(line_end));
+    resource_release(&ends->base);
+    made->gpu.primitive = GPU_LINES;
+
+    gpu_material material = material_defaults();
+    line_shape_style(wanted, &material);
+    made->own_skin = skin_create_own(change->client, &material, NULL);
+    return made->own_skin || wire_out_of_memory(&change->error);
+}
+
+/* NULL if the mesh names no camera. */
+static bool find_lens(edit *change, const wire_mesh *args, const camera **lens) {
+    *lens = NULL;
+    if (!wire_has(args->camera)) return true;
+    uint32_t place;
+    if (!ids_find_index(change->objects, "camera", args->camera.value, KIND_CAMERA, &place,
+                        &change->error))
+        return false;
+    *lens = graph_node(&change->client->home->nodes, place)->lens;
+    return true;
+}
+
+static bool lay_out_shape(edit *change, mesh *made, const wire_mesh *args) {
+    if (wire_has(args->vertices) || wire_has(args->indices) || args->primitive.value)
+        return wire_fail(&change->error, WIRE_BAD_ARGUMENT,
+                         "a shape has its own geometry; leave out vertices, indices and primitive");
+    shape wanted;
+    const camera *lens;
+    if (!shape_from_args(args, &wanted, &change->error) || !find_lens(change, args, &lens))
+        return false;
+    return shape_is_lines(wanted.kind) ? lay_out_lines(change, made, &wanted, lens)
+                                       : lay_out_solid(change, made, &wanted);
 }
 
 static void edit_range(mesh_range *range, const wire_mesh *args) {
@@ -141,31 +185,33 @@ static bool may_yet_fit(edit *change, const mesh *made) {
     return edit_updates_later(change, made->base.id);
 }
 
-static bool build(edit *change, mesh *made, const wire_mesh *args) {
+bool mesh_admit(edit *change, mesh *made, uint32_t id) {
     geometry_edits *edits = &change->client->all->geometry;
-    if (!wire_has(args->shape) && !wire_has(args->vertices))
-        return wire_fail(&change->error, WIRE_BAD_ARGUMENT, "a mesh needs vertices or a shape");
-    if (!(wire_has(args->shape) ? lay_out_shape : lay_out_buffers)(change, made, args))
-        return false;
-
-    made->base.id = args->id.value;
+    made->base.id = id;
     made->created_at = change->reader.sequence;
-    edit_range(&made->range, args);
     made->finished_range = made->range;
     if (!mesh_check(made, edits, &change->error) && !may_yet_fit(change, made)) return false;
-    return geometry_edits_enrol(edits, made) || wire_out_of_memory(&change->error);
+    if (!geometry_edits_enrol(edits, made)) return wire_out_of_memory(&change->error);
+    ids_bind_resource(change->objects, id, KIND_MESH, &made->base);
+    return true;
 }
 
 bool mesh_create(edit *change, const wire_mesh *args) {
-    if (!ids_claim(change->objects, args->id.value, &change->error)) return false;
-    mesh *made = resource_create(sizeof *made, change->renderer, mesh_deinit);
-    if (!made) return wire_out_of_memory(&change->error);
-    if (!build(change, made, args)) {
-        resource_release(&made->base);
-        return false;
-    }
-    ids_bind_resource(change->objects, args->id.value, KIND_MESH, &made->base);
-    return true;
+    wire_error *error = &change->error;
+    if (!ids_claim(change->objects, args->id.value, error)) return false;
+    if (!wire_has(args->shape) && !wire_has(args->vertices))
+        return wire_fail(error, WIRE_BAD_ARGUMENT, "a mesh needs vertices or a shape");
+    if (wire_has(args->camera) && args->shape.value != WIRE_FRUSTUM)
+        return wire_fail(error, WIRE_BAD_ARGUMENT, "camera needs the shape \"frustum\"");
+
+    mesh *made = mesh_create_empty(change->renderer);
+    if (!made) return wire_out_of_memory(error);
+    edit_range(&made->range, args);
+    if ((wire_has(args->shape) ? lay_out_shape : lay_out_buffers)(change, made, args) &&
+        mesh_admit(change, made, args->id.value))
+        return true;
+    resource_release(&made->base);
+    return false;
 }
 
 bool mesh_update(edit *change, const wire_mesh *args) {

@@ -27,7 +27,9 @@ typedef struct {
     resource_use buffers[MESH_BUFFER_COUNT]; /* each attribute's, then the indices' */
     gpu_geometry gpu;
     mesh_range range;
-    index_span span; /* of the indices as they are stored */
+    struct skin *own_skin;   /* for nodes that name none: NULL, or a reference */
+    struct caption *wording; /* if it is a text; one allocation */
+    index_span span;         /* of the indices as they are stored */
     /* Each is worked out when first needed. */
     box bounds;
     bool bounds_known, triangles_indexed;
@@ -48,6 +50,14 @@ typedef struct {
 static inline buffer *mesh_buffer(const mesh *of, size_t slot) {
     return (buffer *)of->buffers[slot].target;
 }
+
+/* The steps of making one. It starts with no id, no buffers and one reference; NULL if memory ran
+ * out. A `stride` of 0 means packed. */
+mesh *mesh_create_empty(gpu_renderer *renderer);
+void mesh_set_attribute(mesh *made, gpu_attribute slot, buffer *from, wire_vertex_format format,
+                        size_t offset, uint32_t stride);
+/* Checks it and gives it a claimed id, which then holds the caller's reference. */
+bool mesh_admit(edit *change, mesh *made, uint32_t id);
 
 bool mesh_create(edit *change, const wire_mesh *args);
 bool mesh_update(edit *change, const wire_mesh *args);

@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "protocol/limits.h"
 
-enum { DEFAULT_SEGMENTS = 32 };
+enum { ROUND_SEGMENTS = 32, GRID_SEGMENTS = 10 };
 
 /* Shapes are made to fill the cube from -1 to 1, and stretched as their vertices are added. With
  * no arrays to fill, the builder only counts. */
@@ -163,6 +163,7 @@ static shape_parts run_builder(const shape *wanted, shape_vertex *vertices, uint
         add_band(&to, 0, 1, 1, -1);
         add_band(&to, 1, -1, 0, -1);
         break;
+    default: break;
     }
     return to.parts;
 }
@@ -177,11 +178,13 @@ void shape_build(const shape *wanted, shape_vertex *vertices, uint32_t *indices)
 
 bool shape_from_args(const wire_mesh *args, shape *out, wire_error *error) {
     wire_shape kind = args->shape.value;
-    uint64_t segments = kind == WIRE_PLANE ? 1 : DEFAULT_SEGMENTS;
+    bool round =
+        kind != WIRE_PLANE && kind != WIRE_BOX && kind != WIRE_PYRAMID && !shape_is_lines(kind);
+    uint64_t segments = round ? ROUND_SEGMENTS : kind == WIRE_GRID ? GRID_SEGMENTS : 1;
     if (wire_has(args->segments)) segments = args->segments.value;
     if (!wire_within_limit("segments", segments, WIRE_MAX_SEGMENTS, error)) return false;
 
-    unsigned fewest = kind == WIRE_PLANE || kind == WIRE_BOX || kind == WIRE_PYRAMID ? 1 : 3;
+    unsigned fewest = round ? 3 : 1;
     if (segments < fewest)
         return wire_fail(error, WIRE_BAD_ARGUMENT, "segments is %u; a %s needs at least %u",
                          (unsigned)segments, wire_shape_names[kind], fewest);

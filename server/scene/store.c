@@ -7,9 +7,10 @@ enum { SMALLEST_ADOPTION = 32 << 10, MOST_WASTE = 8 };
 static void drop_bytes(store *data) {
     if (data->adopted)
         block_release(data->adopted);
-    else
+    else if (!data->gpu.same_as)
         free(data->gpu.bytes);
     data->adopted = NULL;
+    data->gpu.same_as = NULL;
     data->gpu.bytes = NULL;
     data->capacity = 0;
 }
@@ -17,9 +18,10 @@ static void drop_bytes(store *data) {
 bool store_reserve(store *data, size_t size) {
     if (data->capacity && size <= data->capacity) return true;
     size_t capacity = MAX(MAX(size, data->gpu.size), data->capacity + data->capacity / 2 + 1);
-    uint8_t *bytes = realloc(data->adopted ? NULL : data->gpu.bytes, capacity);
+    bool read_only = data->adopted || data->gpu.same_as;
+    uint8_t *bytes = realloc(read_only ? NULL : data->gpu.bytes, capacity);
     if (!bytes) return false;
-    if (data->adopted) {
+    if (read_only) {
         memcpy(bytes, data->gpu.bytes, data->gpu.size);
         drop_bytes(data);
     }
@@ -33,19 +35,47 @@ static bool worth_adopting(wire_span bytes, const block *source) {
     return bytes.size >= SMALLEST_ADOPTION && bytes.size >= source->capacity / MOST_WASTE;
 }
 
+static void adopt(store *data, const void *bytes, block *source) {
+    block_retain(source);
+    drop_bytes(data);
+    data->adopted = source;
+    data->gpu.bytes = (uint8_t *)bytes;
+}
+
+bool store_init(store *data, size_t size, wire_span start, block *source) {
+    *data = (store){.gpu.size = size};
+    if (size && start.size == size && worth_adopting(start, source)) {
+        adopt(data, start.data, source);
+        return true;
+    }
+    data->capacity = MAX(size, 1);
+    data->gpu.bytes = calloc(data->capacity, 1);
+    if (data->gpu.bytes && start.size) memcpy(data->gpu.bytes, start.data, start.size);
+    return data->gpu.bytes;
+}
+
+void store_borrow(store *data, store *lender) {
+    drop_bytes(data);
+    data->gpu.bytes = lender->gpu.bytes;
+    data->gpu.size = lender->gpu.size;
+    data->gpu.same_as = &lender->gpu;
+}
+
+bool store_stop_borrowing(store *data, const store *lender) {
+    if (!lender->adopted) return store_reserve(data, data->gpu.size);
+    adopt(data, lender->gpu.bytes, lender->adopted);
+    return true;
+}
+
 bool store_prepare_replace(store *data, wire_span bytes, const block *source) {
     return worth_adopting(bytes, source) || store_reserve(data, bytes.size);
 }
 
 void store_replace(store *data, wire_span bytes, block *source) {
-    if (worth_adopting(bytes, source)) {
-        block_retain(source);
-        drop_bytes(data);
-        data->adopted = source;
-        data->gpu.bytes = (uint8_t *)bytes.data;
-    } else {
+    if (worth_adopting(bytes, source))
+        adopt(data, bytes.data, source);
+    else
         memcpy(data->gpu.bytes, bytes.data, bytes.size);
-    }
     data->gpu.size = bytes.size;
     data->gpu.all_changed = true;
 }
@@ -53,6 +83,14 @@ void store_replace(store *data, wire_span bytes, block *source) {
 void store_write(store *data, size_t offset, wire_span bytes) {
     memcpy(data->gpu.bytes + offset, bytes.data, bytes.size);
     gpu_buffer_touch(&data->gpu, offset, offset + bytes.size);
+}
+
+void store_drop_start(store *data, size_t count) {
+    if (!count) return;
+    count = MIN(count, data->gpu.size);
+    data->gpu.size -= count;
+    memmove(data->gpu.bytes, data->gpu.bytes + count, data->gpu.size);
+    data->gpu.all_changed = true;
 }
 
 void store_deinit(store *data, gpu_renderer *renderer) {

@@ -13,6 +13,15 @@ typedef struct {
     block *adopted;  /* or else the block that holds the bytes, which are then read-only */
 } store;
 
+/* Fills it with `size` bytes: `start`, which lies in `source`, and then zeros. False, with nothing
+ * to free, if memory ran out. */
+bool store_init(store *data, size_t size, wire_span start, block *source);
+
+/* Gives up its bytes and reads the lender's, which must stay as they are. So does a renderer. */
+void store_borrow(store *data, store *lender);
+/* Keeps the same bytes without the lender. False if memory ran out. */
+bool store_stop_borrowing(store *data, const store *lender);
+
 /* Makes the bytes writable, with room for `size` of them. False if memory ran out. */
 bool store_reserve(store *data, size_t size);
 
@@ -22,6 +31,9 @@ void store_replace(store *data, wire_span bytes, block *source);
 
 /* The store must be writable, and the range inside it. */
 void store_write(store *data, size_t offset, wire_span bytes);
+
+/* Removes up to `count` bytes, and the rest close up. The store must be writable. */
+void store_drop_start(store *data, size_t count);
 
 /* Leaves it empty. */
 void store_deinit(store *data, gpu_renderer *renderer);

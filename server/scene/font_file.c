@@ -1,0 +1,6 @@
+/* The assembler embeds the font: as a C array it would take seconds to compile. */
+__asm__(".section .rodata\n"
+        ".globl font_file\n"
+        "font_file:\n"
+        ".incbin \"" FONT_PATH "\"\n"
+        ".text\n");
