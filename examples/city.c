@@ -12,11 +12,12 @@ int main(int argc, char **argv) {
     if (!client) return fail(&error);
 
     city town;
-    bool shown = city_init(&town, BUILDINGS) && city_show(client, &town).id;
+    bool shown = city_init(&town, BUILDINGS) && city_show(client, &town, CITY_LIT).id;
     float reach = town.reach;
     city_deinit(&town);
     if (!shown) return abandon(client);
     horizon_show(client, (paint){116, 150, 92}, reach);
+    horizon_light(client, reach);
     rw_commit(client);
 
     rw_camera_desc view = {.position = {-520, -760, 150}, .target = {0, 0, 0}, .fov_y_degrees = 32};

@@ -32,9 +32,12 @@ typedef struct {
 bool city_init(city *town, size_t buildings);
 void city_deinit(city *town);
 
+/* Whether the sunlight is painted on unlit models, or left to the world's lights. */
+typedef enum { CITY_BAKED, CITY_LIT } city_light;
+
 /* Creates the node "city", with a child for the streets and one for each set, whose label is
  * 1 + its kind. Its id is 0 if memory ran out. */
-rw_node city_show(rw_client *client, const city *town);
+rw_node city_show(rw_client *client, const city *town, city_light light);
 
 /* ---- Models ---- */
 
@@ -53,7 +56,7 @@ typedef struct {
     city_vertex vertices[CITY_MOST_VERTICES];
 } city_model;
 
-city_model city_model_of(city_kind kind, city_detail detail);
+city_model city_model_of(city_kind kind, city_detail detail, city_light light);
 
 /* ---- The atlas: a row for each kind of building, and a column for each style ---- */
 

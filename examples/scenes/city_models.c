@@ -1,4 +1,4 @@
-/* The city's meshes, each a pile of tapering boxes with the sunlight baked in. */
+/* The city's meshes, each a pile of tapering boxes. */
 #include "city.h"
 
 #include <sys/param.h>
@@ -91,6 +91,7 @@ typedef struct {
     rw_vec3 corners[4];
     surface look;
     paint color;
+    city_light light;
     int atlas_row;
     float eaves; /* the height at which the model's facade ends */
 } face;
@@ -103,7 +104,8 @@ static city_vertex vertex_of(const face *side, int corner, rw_vec3 normal) {
         down = mix(0.995f, CITY_CELL_FACADE + 0.01f, at.z / side->eaves);
         open = at.z / side->eaves; /* less light reaches the foot of a wall */
     }
-    paint lit = paint_sunlit(side->color, normal, mix(0.55f, 1, open));
+    paint lit = side->color;
+    if (side->light == CITY_BAKED) lit = paint_sunlit(lit, normal, mix(0.55f, 1, open));
     return (city_vertex){{at.x, at.y, at.z},
                          {across / CITY_STYLES, (side->atlas_row + down) / CITY_ATLAS_ROWS},
                          paint_bytes(paint_scale(lit, mix(0.8f, 1, open)))};
@@ -133,9 +135,9 @@ static void add_part(city_model *model, const part *piece, face side) {
     add_face(model, &side);
 }
 
-city_model city_model_of(city_kind kind, city_detail detail) {
+city_model city_model_of(city_kind kind, city_detail detail, city_light light) {
     const part *parts = PARTS[kind][detail];
-    face shared = {.atlas_row = MIN((int)kind, CITY_ATLAS_ROWS - 1)};
+    face shared = {.light = light, .atlas_row = MIN((int)kind, CITY_ATLAS_ROWS - 1)};
     for (int i = 0; i < MOST_PARTS; i++)
         if (parts[i].sides == FACADE) shared.eaves = parts[i].top;
 

@@ -43,6 +43,16 @@ rw_node horizon_show(rw_client *client, paint ground, float clear_radius) {
         .color = {buffer, .offset = offsetof(vertex, color), .stride = sizeof(vertex)},
     };
     rw_mesh mesh = rw_mesh_create(client, &shell);
-    rw_skin skin = rw_skin_create(client, &(rw_skin_desc){.unlit = true});
+    rw_skin skin = rw_skin_create(client, &(rw_skin_desc){.unlit = true, .casts_no_shadows = true});
     return rw_node_create(client, &(rw_node_desc){.name = "horizon", .mesh = mesh, .skin = skin});
+}
+
+void horizon_light(rw_client *client, double shadow_distance) {
+    rw_light_create(client, &(rw_light_desc){.name = "sun",
+                                             .direction = {-SUN.x, -SUN.y, -SUN.z},
+                                             .color = rw_rgb(1, 0.93f, 0.78f),
+                                             .intensity = 1.25,
+                                             .shadow_distance = shadow_distance});
+    rw_light_create(client, &(rw_light_desc){RW_LIGHT_AMBIENT, "sky",
+                                             .color = rw_rgb(0.76f, 0.86f, 1), .intensity = 0.42});
 }

@@ -122,7 +122,7 @@ rw_node terrain_show(rw_client *client, const terrain *land) {
     };
     free(work);
 
-    rw_skin skin = rw_skin_create(client, &(rw_skin_desc){.unlit = true});
+    rw_skin skin = rw_skin_create(client, &(rw_skin_desc){.unlit = true, .casts_no_shadows = true});
     rw_node root = rw_node_create(client, &(rw_node_desc){.name = "terrain"});
     for (int row = 0; row < LAST; row += TILE_CELLS)
         for (int column = 0; column < LAST; column += TILE_CELLS) {

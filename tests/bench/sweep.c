@@ -91,7 +91,7 @@ static double city_distance(const line *ray, const city *plan) {
                       fabs(ray->origin[1] + nearest * ray->direction[1]) <= plan->reach;
     if (!on_streets) nearest = INFINITY;
     for (city_kind kind = 0; kind < CITY_KINDS; kind++) {
-        city_model model = city_model_of(kind, CITY_FINE);
+        city_model model = city_model_of(kind, CITY_FINE, CITY_BAKED);
         nearest = fmin(nearest, set_distance(ray, &plan->sets[kind], &model));
     }
     return nearest;

@@ -1,4 +1,4 @@
-"""The terrain and the city, run as a user runs them. Each has a server to itself."""
+"""The larger examples, run as a user runs them. Each has a server to itself."""
 
 import os
 import subprocess
@@ -10,6 +10,7 @@ from PIL import Image
 from harness import BIN, PATIENCE, Server, rows
 
 HOUSE, OFFICE, TOWER, TREE = 1, 2, 3, 4
+BLADES = 1_000_001
 SEA_DEPTH, PEAK = 40, 620
 
 
@@ -124,3 +125,69 @@ def test_the_city_is_simpler_from_afar(server, viewer):
     near, far = stats_from(300), stats_from(5000)
     assert far["triangles"] < 0.7 * near["triangles"]
     assert 10_000 < far["objects_drawn"] < near["objects_drawn"]
+
+
+def test_every_card_of_the_sheet_has_its_own_cube_and_a_label(server, tmp_path):
+    picture = channels_from(server, "modes", tmp_path / "out.png")
+    cards = [
+        picture[:, 4 + 250 * row :, 4 + 280 * column :][:, :250, :280]
+        for row in range(3)
+        for column in range(4)
+    ]
+    for card in cards:
+        assert (card[:, 190:215].min(axis=0) > 200).sum() > 50
+    cubes = [card[:, 50:145, 125:225] for card in cards]
+    for index, cube in enumerate(cubes):
+        assert cube.std(axis=(1, 2)).max() > 15
+        assert all(abs(cube - other).mean() > 3 for other in cubes[:index])
+
+
+def view_of_meadow(viewer, back=0):
+    """From its corner, or from further back along the diagonal."""
+    ground = ground_at(viewer, -1131, 939)
+    position = [-1131 - back, 939 + back, ground + 3 + back]
+    return {"position": position, "target": [-1122, 930, ground]}
+
+
+def test_the_meadow_is_green_under_a_sky(server, tmp_path):
+    red, green, blue = channels_from(server, "meadow", tmp_path / "out.png", "30000")
+    assert (blue[0] > red[0] + 20).mean() > 0.5
+    red, green, blue = red[450:], green[450:], blue[450:]
+    assert ((green > red) & (green > blue)).mean() > 0.8
+    # Bare soil would be smooth.
+    assert (abs(np.diff(green)) > 20).mean() > 0.02
+
+
+def test_the_meadow_has_its_blades_and_thins_them_with_distance(server, viewer, tmp_path):
+    channels_from(server, "meadow", tmp_path / "out.png", "3000")
+    everything = viewer.call("query.box", min=[-1e4] * 3, max=[1e4] * 3)
+    assert rows(everything, "label").count(BLADES) == 3000
+
+    def thinned_from(back):
+        camera = view_of_meadow(viewer, back)
+        stats = viewer.render(camera=camera, width=32, height=32, culling="none").stats
+        return stats["objects_thinned"]
+
+    assert thinned_from(0) < thinned_from(60) == pytest.approx(0.65 * 3000, rel=0.05)
+
+
+@pytest.mark.parametrize("blades", ["0", "many", "5x", "10000001"])
+def test_a_bad_count_of_blades_is_named(server, tmp_path, blades):
+    result = run(server, "meadow", tmp_path / "out.png", blades)
+    assert result.returncode == 1
+    assert f'BLADES is "{blades}"' in result.stderr
+
+
+def test_the_cloud_runs_through_its_colour_map_and_has_its_marks(server, viewer, tmp_path):
+    red, green, blue = channels_from(server, "cloud", tmp_path / "out.png")
+    low, high = (blue > red + 60) & (blue > green), (red > green + 60) & (red > blue + 90)
+    assert low[300:, :1000].mean() > 0.05
+    assert high[:200, 500:620].sum() > 200
+    # The colour bar has the same two ends, the high one at the top.
+    assert np.nonzero(high[:340, 1000:])[0].mean() < np.nonzero(low[:340, 1000:])[0].mean() - 100
+
+    names = ["cloud", "grid", "axes", "box", "trail", "drone/frustum"]
+    labels = {viewer.call("node.find", path=name)["label"] for name in names}
+    assert len(labels) == len(names)
+    camera = {"position": [0, -120, 60], "target": [0, 0, 0]}
+    assert viewer.render(camera=camera, planes=["label"]).labels == labels

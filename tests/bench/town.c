@@ -2,8 +2,8 @@
 
 town town_create(const bench_options *options, size_t buildings) {
     town scene = {.server = bench_server_start(options)};
-    bool shown =
-        city_init(&scene.plan, buildings) && city_show(scene.server.client, &scene.plan).id;
+    bool shown = city_init(&scene.plan, buildings) &&
+                 city_show(scene.server.client, &scene.plan, CITY_BAKED).id;
     bench_commit_wait(scene.server.client);
     if (!shown) bench_fail("there is not enough memory; choose a smaller size");
     return scene;
