@@ -5,6 +5,8 @@
 
 #include <renderwire.h>
 
+enum { MOST_IN_FLIGHT = 3 }; /* pictures asked for, and not yet received */
+
 typedef struct {
     const char *device;      /* for the server's --device; may be NULL */
     const char *unix_socket; /* an address; NULL for loopback TCP */
@@ -27,6 +29,9 @@ bench_run bench_static, bench_leaf, bench_root, bench_root_unseen;              
 bench_run bench_street, bench_rooftops;                                           /* occlusion.c */
 bench_run bench_sweep, bench_sweep_aerial;                                        /* sweep.c */
 bench_run bench_tree_build, bench_tree_move, bench_tree_frustum, bench_tree_rays; /* index.c */
+bench_run bench_strips;                                                           /* strips.c */
+bench_run bench_meadow;                                                           /* grass.c */
+bench_run bench_video;                                                            /* video.c */
 
 /* The floor of `start` is this program again, with this flag, a GL renderer's name and a size. */
 #define START_FLOOR_FLAG "--start-floor"

@@ -262,7 +262,7 @@ static void collect(floor_gl *floor, size_t slot, GLsync fence) {
 
 void floor_gl_run(void *state, size_t steps) {
     floor_gl *floor = state;
-    GLsync fences[GRID_MOST_IN_FLIGHT] = {0};
+    GLsync fences[MOST_IN_FLIGHT] = {0};
     size_t slots = floor->view.in_flight;
     for (size_t sent = 0, received = 0; received < steps; received++) {
         for (; sent < MIN(steps, received + slots); sent++)

@@ -39,6 +39,4 @@ typedef struct {
     int in_flight;
 } grid_view;
 
-enum { GRID_MOST_IN_FLIGHT = 3 };
-
 static const grid_view GRID_SENSOR_VIEW = {640, 480, 3, 1};

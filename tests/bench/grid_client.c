@@ -58,21 +58,12 @@ void grid_client_move(const grid_client *remote, const grid_poses *poses) {
     }
 }
 
-rw_ticket grid_client_submit(const grid_client *remote, grid_view view) {
+rw_render_desc grid_client_shot(const grid_client *remote, grid_view view) {
     uint32_t ids = remote->nodes ? RW_PLANE_LABEL : RW_PLANE_INSTANCE;
-    rw_render_desc desc = {
+    return (rw_render_desc){
         .camera = remote->camera,
         .width = view.width,
         .height = view.height,
         .planes = RW_PLANE_COLOR | (view.planes == 3 ? RW_PLANE_DEPTH | ids : 0),
     };
-    rw_ticket ticket = rw_render_submit(remote->client, &desc);
-    if (!ticket.id) bench_fail("%s", rw_last_error(remote->client)->message);
-    return ticket;
-}
-
-const rw_picture *grid_client_wait(const grid_client *remote, rw_ticket ticket) {
-    const rw_picture *picture;
-    bench_check(remote->client, rw_render_wait(remote->client, ticket, &picture));
-    return picture;
 }

@@ -23,7 +23,4 @@ void grid_client_destroy(grid_client *remote);
 void grid_client_move(const grid_client *remote, const grid_poses *poses);
 
 /* The ids are the instance plane of a set, or the label plane of nodes. */
-rw_ticket grid_client_submit(const grid_client *remote, grid_view view);
-
-/* The picture is the caller's to release. */
-const rw_picture *grid_client_wait(const grid_client *remote, rw_ticket ticket);
+rw_render_desc grid_client_shot(const grid_client *remote, grid_view view);

@@ -54,8 +54,8 @@ static bench_result measure_stream(const bench_options *options, size_t count, s
     snprintf(result.note, sizeof result.note, "%.2f bytes a pose",
              (traffic->bytes_sent - first_byte) / poses);
 
-    rw_ticket ticket = grid_client_submit(&run.remote, GRID_SENSOR_VIEW);
-    verify_picture(grid_client_wait(&run.remote, ticket), &scene, options->gl_renderer);
+    rw_render_desc shot = grid_client_shot(&run.remote, GRID_SENSOR_VIEW);
+    verify_picture(bench_render(server.client, &shot), &scene, options->gl_renderer);
     grid_client_destroy(&run.remote);
     bench_server_stop(&server);
     grid_destroy(&scene);

@@ -24,8 +24,8 @@ static void sample_server(const bench_options *options, const grid *scene, start
     grid_client remote = grid_client_create_instances(server.client, scene);
     grid_client_move(&remote, grid_poses_at(scene, 0));
     bench_check(server.client, rw_commit(server.client));
-    const rw_picture *picture =
-        grid_client_wait(&remote, grid_client_submit(&remote, GRID_SENSOR_VIEW));
+    rw_render_desc shot = grid_client_shot(&remote, GRID_SENSOR_VIEW);
+    const rw_picture *picture = bench_render(server.client, &shot);
     samples->seconds[i] = measure_now() - start;
     samples->mebibytes[i] = resident_mebibytes(server.process.pid);
 

@@ -38,6 +38,12 @@ const workload workloads[] = {
      "lists those in a view 1 km deep"},
     {"tree-rays", bench_tree_rays, "rays/s", "octree", {100000}, {100000},
      "finds the first of them on scattered rays"},
+    {"strips", bench_strips, "frames/s", "one mesh", {5000}, {5000},
+     "moves line strips that each have their own mesh, and gets colour at 1280x720"},
+    {"meadow", bench_meadow, "frames/s", "1% grass", {50000}, {500000},
+     "advances the clock and gets so many blades, in wind and with shadows, at 1920x1080"},
+    {"video", bench_video, "frames/s", "socket", {1080}, {1080},
+     "replaces a 16:9 RGBA texture of so many rows, and gets it drawn at a fifth of its size"},
     {0},
 };
 /* clang-format on */

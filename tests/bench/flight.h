@@ -1,0 +1,19 @@
+/* Steps that each change the scene, commit and get a picture back, several in flight at once. */
+#pragma once
+
+#include "tests/bench/bench.h"
+
+typedef struct flight {
+    rw_client *client;
+    rw_render_desc shot;
+    size_t in_flight;
+    void *scene;
+    /* Sends one step's changes. A run's last step has 0 left. */
+    void (*change)(const struct flight *run, size_t steps_left);
+    void (*check)(const rw_picture *picture); /* of every step; may be NULL */
+    uint64_t frame;                           /* of the latest commit */
+    const rw_picture *latest;
+} flight;
+
+/* `state` is a flight. */
+void flight_run(void *state, size_t steps);

@@ -1,0 +1,73 @@
+/* The examples' meadow in the wind, against the same with a hundredth of its blades. */
+#include "examples/scenes/meadow.h"
+#include "tests/bench/flight.h"
+#include "tests/bench/measure.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { WIDTH = 1920, HEIGHT = 1080, PIXELS = WIDTH * HEIGHT };
+static const double STEP_TIME = 1 / 60.0;
+
+static terrain land;
+
+static void advance(const flight *run, size_t steps_left) {
+    (void)steps_left;
+    bench_check(run->client, rw_set_time(run->client, run->frame * STEP_TIME));
+}
+
+static flight begin(rw_client *client, size_t blades) {
+    rw_camera_desc view = meadow_view(&land);
+    rw_render_desc shot = {rw_camera_create(client, &view), .width = WIDTH, .height = HEIGHT};
+    bool shown = meadow_show(client, &land, blades).id;
+    uint64_t frame = bench_commit_wait(client);
+    if (!shown) bench_fail("there is not enough memory; choose a smaller size");
+    return (flight){client, shot, MOST_IN_FLIGHT, .change = advance, .frame = frame};
+}
+
+static const rw_picture *draw_unculled(const flight *run, double time) {
+    rw_render_desc shot = run->shot;
+    shot.planes = RW_PLANE_COLOR | RW_PLANE_LABEL;
+    shot.culling = RW_CULLING_NONE;
+    bench_check(run->client, rw_set_time(run->client, time));
+    bench_commit_wait(run->client);
+    return bench_render(run->client, &shot);
+}
+
+/* Returns the share of the picture that blades cover. */
+static double verify(const flight *run, size_t blades) {
+    const rw_picture *later = draw_unculled(run, run->latest->time + 1);
+    const rw_picture *again = draw_unculled(run, run->latest->time);
+    if (memcmp(run->latest->color, again->color, 4 * (size_t)PIXELS) != 0)
+        bench_fail("wrong picture: the same moment looks different without culling");
+
+    size_t covered = 0, moved = 0;
+    for (size_t i = 0; i < PIXELS; i++) {
+        covered += again->label[i] == MEADOW_BLADES;
+        moved += again->label[i] == MEADOW_BLADES &&
+                 memcmp(again->color + 4 * i, later->color + 4 * i, 4) != 0;
+    }
+    /* A blade takes several pixels on average, until they hide one another. */
+    if (covered < fmin(blades, PIXELS / 4.0))
+        bench_fail("wrong picture: %zu blades cover only %zu pixels", blades, covered);
+    if (moved < covered / 4) bench_fail("wrong picture: the wind has moved only %zu pixels", moved);
+    return (double)covered / PIXELS;
+}
+
+bench_result bench_meadow(const bench_options *options, size_t size) {
+    terrain_generate(&land, MEADOW_TERRAIN_SEED);
+    bench_server server = bench_server_start(options), easier = bench_server_start(options);
+    flight run = begin(server.client, size), floor = begin(easier.client, (size + 99) / 100);
+
+    bench_result result =
+        measure_rates(options, (contender){flight_run, &run}, (contender){flight_run, &floor}, 1);
+    const rw_stats *stats = &run.latest->stats;
+    snprintf(result.note, sizeof result.note,
+             "draws %zu, %.0f%% grass; scene %.1f ms, device %.1f ms; uploads %zu bytes",
+             (size_t)stats->objects_drawn, 100 * verify(&run, size), stats->scene_ms, stats->gpu_ms,
+             (size_t)stats->uploaded_bytes);
+
+    bench_server_stop(&server);
+    bench_server_stop(&easier);
+    return result;
+}
