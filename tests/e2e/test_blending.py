@@ -61,7 +61,9 @@ def test_an_opaque_surface_hides_what_is_behind_and_keeps_its_alpha(scene):
 
 @pytest.mark.parametrize("blend", BLENDS)
 @pytest.mark.parametrize("samples", [1, 4])
-def test_a_blended_surface_touches_only_colour_and_is_hidden_by_nearer_solids(scene, blend, samples):
+def test_a_blended_surface_touches_only_colour_and_is_hidden_by_nearer_solids(
+    scene, blend, samples
+):
     scene.send("skin.create", id=SKIN, lit=False, blend=blend, color=[1, 0, 0, 0.5])
     scene.send("instances.create", id=SET, count=1)
     add_square(scene, 1, z=1, scale=6, skin=SKIN, instances=SET, visible=False)

@@ -50,7 +50,9 @@ def assert_lit(scene, lights, **skin):
     """Commits. A few pixels may fall across the line where a highlight is cut off."""
     picture = show(scene, VIEW, planes=WITH_NORMAL)
     seen = picture.label != 0
-    expected = lit(COLOR, picture.normal[seen], lights, VIEW.points(picture.depth), VIEW.origin, **skin)
+    expected = lit(
+        COLOR, picture.normal[seen], lights, VIEW.points(picture.depth), VIEW.origin, **skin
+    )
     errors = np.abs(picture.color[seen, :3] - expected * 255).max(axis=-1)
     assert picture.labels == {GROUND, BALL}
     assert np.sort(errors)[-3] <= 1.5
@@ -99,7 +101,9 @@ def test_an_unlit_surface_ignores_lights_and_the_material(scene):
 @pytest.mark.parametrize("flipped", [False, True], ids=["front", "back"])
 def test_a_two_sided_leaf_is_lit_on_either_side_and_lets_light_through(scene, flipped, shadows):
     scene.send("skin.create", id=SKIN, cull="none")
-    add_square(scene, GROUND, scale=8, skin=SKIN, rotation_xyzw=quaternion([1, 0, 0], 180 * flipped))
+    add_square(
+        scene, GROUND, scale=8, skin=SKIN, rotation_xyzw=quaternion([1, 0, 0], 180 * flipped)
+    )
     scene.send("light.create", id=LIGHT, shadows=shadows)
     for rising, translucency, light in [(-4, 0.5, 0.8), (4, 0.5, 0.4), (4, 0, 0)]:
         scene.send("light.update", id=LIGHT, direction=[3, 0, rising])
@@ -117,7 +121,9 @@ def test_lights_ride_on_nodes_whose_scale_does_not_brighten_them(stage):
     stage.send("node.create", id=ARM, scale=1.5)
     switch_on(stage, LIGHTS["all four"], parent=ARM)
     for position, axis, degrees in [([0, 0, 0], [0, 0, 1], 0), ([1, 0, -1], [0.2, 0, 1], 70)]:
-        stage.send("node.update", id=ARM, position=position, rotation_xyzw=quaternion(axis, degrees))
+        stage.send(
+            "node.update", id=ARM, position=position, rotation_xyzw=quaternion(axis, degrees)
+        )
         matrix = transform(position, axis, degrees, 1.5)
         assert_lit(stage, [carried(light, matrix) for light in LIGHTS["all four"]])
 

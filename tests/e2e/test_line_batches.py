@@ -51,7 +51,9 @@ class Hooks:
         for x, y in [(-2, 0), (2, 0), (3, 2 * self.sides)]:
             pixels = self.pixels(x, y)
             np.testing.assert_array_equal(picture.label[pixels], IDS * self.shown)
-            np.testing.assert_array_equal(picture.color[pixels][:, :3].T, self.colors.T * self.shown)
+            np.testing.assert_array_equal(
+                picture.color[pixels][:, :3].T, self.colors.T * self.shown
+            )
         rows, columns = drawn = np.nonzero(picture.label)
         owners = self.cells[picture.label[drawn] - 1]
         np.testing.assert_array_equal(owners, rows // CELL * ACROSS + columns // CELL)

@@ -120,7 +120,11 @@ def mapped(scene):
         ("node.update", {"id": NODE, "skin": TWIN, "scale": 3}, "uv1"),
         ("node.update", {"id": NODE, "mesh": SQUARE, "scale": 3}, "uv2"),
         ("draw", {"mesh": MAPPED, "skin": TWIN, "scale": 3}, "uv1"),
-        ("skin.update", {"id": SKIN, "stages": [{"texture": TEXTURE, "uv": 5}], "cull": "front"}, "uv5"),
+        (
+            "skin.update",
+            {"id": SKIN, "stages": [{"texture": TEXTURE, "uv": 5}], "cull": "front"},
+            "uv5",
+        ),
     ],
 )
 def test_a_uv_set_that_the_mesh_lacks_is_refused_by_name(mapped, command, fields, lacking):

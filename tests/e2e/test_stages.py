@@ -226,7 +226,11 @@ def symmetry(n, uvs):
 
 
 POSES = {
-    "parts": {"position": f32([0, 0, 0]), "rotation_xyzw": f32([0, 0, 0, 1]), "scale": f32([1] * 3)},
+    "parts": {
+        "position": f32([0, 0, 0]),
+        "rotation_xyzw": f32([0, 0, 0, 1]),
+        "scale": f32([1] * 3),
+    },
     "matrix": {"matrix": f32(np.eye(4, 3))},
 }
 

@@ -82,7 +82,9 @@ def test_each_instance_has_its_own_phase_stiffness_and_height(blade):
     blade.send("node.update", id=NODE, instances=SET, scale=[1, 1, 1.25])
     for time in [0, 0.3]:
         blades = [
-            bent(time, transform([x, 0, 0], scale=[1, 1, tall * 1.25]), phase=phase, stiffness=stiff)
+            bent(
+                time, transform([x, 0, 0], scale=[1, 1, tall * 1.25]), phase=phase, stiffness=stiff
+            )
             for x, tall, phase, stiff in rows
         ]
         assert_shape(blade, time, *blades)
