@@ -22,7 +22,7 @@ static bool start(server *made, const server_desc *desc, wire_error *error) {
     gpu_error fault;
     made->renderer = gpu_open(desc->renderer, desc->device, &fault);
     if (!made->renderer) return wire_fail(error, WIRE_RENDERER, "%s", fault.message);
-    made->answers = answerer_create(made->renderer);
+    made->answers = answerer_create(made->renderer, desc->allows_shaders);
     return (made->answers && network_start(made->net, desc->stops_on_signals)) ||
            wire_out_of_memory(error);
 }

@@ -10,7 +10,8 @@ typedef struct {
     wire_address *addresses; /* a port of 0 is replaced with the one chosen */
     size_t address_count;
     const char *renderer, *device; /* NULL for the default */
-    bool stops_on_signals;         /* SIGINT and SIGTERM */
+    bool allows_shaders;
+    bool stops_on_signals; /* SIGINT and SIGTERM */
 } server_desc;
 
 /* Clients can connect once this returns. On failure: NULL, and a message that says what to do. */

@@ -15,6 +15,7 @@ static const char HELP[] =
     "                    repeated. Default: $RENDERWIRE_ADDRESS, else this user's socket\n"
     "  --renderer NAME   gl (the default), or null to draw nothing\n"
     "  --device DEVICE   a number, or part of a name. Default: a real GPU if there is one\n"
+    "  --allow-shaders   let clients run their own GLSL, which can hang the GPU for everybody\n"
     "\n"
     "Examples:\n"
     "  renderwire serve\n"
@@ -43,11 +44,10 @@ static int add_address(server_desc *desc, const char *text) {
 }
 
 int cli_serve(int argc, char **argv) {
-    static const struct option OPTIONS[] = {{"listen", required_argument, NULL, 'l'},
-                                            {"renderer", required_argument, NULL, 'r'},
-                                            {"device", required_argument, NULL, 'd'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option OPTIONS[] = {
+        {"listen", required_argument, NULL, 'l'}, {"renderer", required_argument, NULL, 'r'},
+        {"device", required_argument, NULL, 'd'}, {"allow-shaders", no_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},         {0}};
     wire_address addresses[MOST_ADDRESSES];
     server_desc desc = {.addresses = addresses, .stops_on_signals = true};
     for (int option; (option = getopt_long(argc, argv, ":h", OPTIONS, NULL)) != -1;) {
@@ -57,6 +57,7 @@ int cli_serve(int argc, char **argv) {
             break;
         case 'r': desc.renderer = optarg; break;
         case 'd': desc.device = optarg; break;
+        case 's': desc.allows_shaders = true; break;
         case 'h': fputs(HELP, stdout); return 0;
         default: return cli_bad_option(argv, option);
         }

@@ -3,11 +3,12 @@
 #include "protocol/describe.h"
 #include "protocol/text.h"
 
-answerer *answerer_create(gpu_renderer *renderer) {
+answerer *answerer_create(gpu_renderer *renderer, bool allows_shaders) {
     answerer *made = calloc(1, sizeof *made);
     if (!made) return NULL;
     made->renderer = renderer;
-    made->all = scene_create(renderer);
+    made->all = scene_create(renderer, allows_shaders);
+    made->offers_shaders = allows_shaders && renderer->check_shader;
     if (made->all && wire_decoder_init(&made->decoder)) return made;
     scene_destroy(made->all);
     free(made);
@@ -38,7 +39,8 @@ static void refuse(job *task, wire_error *error) {
         wire_write_error_notification(&task->reply, error);
 }
 
-static void welcome(const gpu_renderer *renderer, job *task) {
+static void welcome(const answerer *with, job *task) {
+    const gpu_renderer *renderer = with->renderer;
     wire_limits limits = {
         .message_bytes = WIRE_GIVEN(WIRE_MAX_MESSAGE_BYTES),
         .frame_bytes = WIRE_GIVEN(WIRE_MAX_FRAME_BYTES),
@@ -49,11 +51,13 @@ static void welcome(const gpu_renderer *renderer, job *task) {
         .image_side = WIRE_GIVEN(renderer->max_image_side),
         .image_pixels = WIRE_GIVEN(WIRE_MAX_IMAGE_PIXELS),
         .samples = WIRE_GIVEN(renderer->max_samples),
+        .lights = WIRE_GIVEN(WIRE_MAX_LIGHTS),
     };
     succeed(task, &(wire_welcome){.version = WIRE_GIVEN(WIRE_VERSION),
                                   .server = WIRE_GIVEN(wire_text(RENDERWIRE_VERSION)),
                                   .renderer = WIRE_GIVEN(wire_text(renderer->name)),
                                   .device = WIRE_GIVEN(wire_text(renderer->device)),
+                                  .shaders = WIRE_GIVEN(with->offers_shaders),
                                   .limits = WIRE_GIVEN(&limits)});
 }
 
@@ -112,7 +116,7 @@ void answer_job(answerer *with, job *task, bool unheard) {
         wire_error_set(&error, WIRE_LIMIT, "there was not enough memory to admit this client");
         refuse(task, &error);
     } else if (task->kind == JOB_HELLO) {
-        welcome(with->renderer, task);
+        welcome(with, task);
     } else if (task->kind == JOB_COMMIT) {
         commit(with, task);
     } else if (!unheard && !call(with, task, &error)) {

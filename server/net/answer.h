@@ -6,6 +6,7 @@
 
 typedef struct {
     gpu_renderer *renderer;
+    bool offers_shaders;
     scene *all;
     wire_decoder decoder;
     frame_errors errors;
@@ -13,7 +14,7 @@ typedef struct {
 } answerer;
 
 /* The renderer stays the caller's. NULL if memory ran out. */
-answerer *answerer_create(gpu_renderer *renderer);
+answerer *answerer_create(gpu_renderer *renderer, bool allows_shaders);
 void answerer_destroy(answerer *doomed);
 
 /* Whether a drawing job's pictures are finished within this time. Its reply is then written. */

@@ -6,6 +6,16 @@ bool affine_singular(const affine *transform) {
     return !(fabs(affine_determinant(transform)) > 1e-12 * volume);
 }
 
+double affine_stretch(const affine *of) {
+    double most = 0;
+    for (int i = 0; i < 3; i++) {
+        double sum = 0;
+        for (int j = 0; j < 3; j++) sum += fabs(vector_dot(of->axes[i], of->axes[j]));
+        most = fmax(most, sum);
+    }
+    return sqrt(most);
+}
+
 static affine thickened(const affine *flat) {
     affine thick = *flat;
     int thinnest = 0;

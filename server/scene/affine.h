@@ -74,6 +74,16 @@ static inline double affine_determinant(const affine *of) {
     return vector_dot(of->axes[0], vector_cross(of->axes[1], of->axes[2]));
 }
 
+static inline void affine_to_rows(const affine *of, float rows[3][4]) {
+    for (int i = 0; i < 4; i++) {
+        vector column = i < 3 ? of->axes[i] : of->origin;
+        rows[0][i] = (float)column.x, rows[1][i] = (float)column.y, rows[2][i] = (float)column.z;
+    }
+}
+
+/* No length is stretched by more than this. It is exact unless the transform shears. */
+double affine_stretch(const affine *of);
+
 /* Whether the axes lie in a plane, whatever their lengths. */
 bool affine_singular(const affine *transform);
 

@@ -5,29 +5,9 @@
 
 #include <string.h>
 
-static uint32_t hash_of(batch_key key) {
-    const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
-    uint64_t mixed = (uintptr_t)key.geometry * odd;
-    mixed = (mixed ^ mixed >> 32 ^ (uintptr_t)key.surface) * odd;
-    mixed = (mixed ^ mixed >> 32 ^ (uintptr_t)key.instances) * odd;
-    mixed = (mixed ^ mixed >> 32 ^ (uintptr_t)key.detail) * odd;
-    return (uint32_t)(mixed >> 32) | 1;
-}
-
 static void batch_deinit(resource *base) {
     batch *doomed = (batch *)base;
-    batch_table *table = doomed->table;
-    uint32_t hash = hash_of(doomed->key), place = id_map_get(&table->places, hash);
-    batch **head = &table->heads.items[place - 1], **link = head;
-    while (*link != doomed) link = &(*link)->same_hash;
-    *link = doomed->same_hash;
-    if (!*head) {
-        *head = array_last(&table->heads);
-        if (place < table->heads.count--) id_map_set(&table->places, hash_of((*head)->key), place);
-        id_map_remove(&table->places, hash);
-    }
-    if (doomed->overlay_at) *doomed->overlay_at = doomed->next_overlay;
-    if (doomed->next_overlay) doomed->next_overlay->overlay_at = doomed->overlay_at;
+    hash_set_remove(&doomed->table->all, &doomed->link);
     batch_unlist(doomed);
     array_deinit(&doomed->changed_rows);
     box_tree_destroy(doomed->instance_tree);
@@ -38,48 +18,54 @@ static void on_change(resource *base, gpu_range rows) {
     batch_note_change((batch *)base, rows);
 }
 
-static void list_overlay(batch *look) {
-    look->overlay_at = &look->table->first_overlay;
-    look->next_overlay = *look->overlay_at;
-    if (look->next_overlay) look->next_overlay->overlay_at = &look->next_overlay;
-    *look->overlay_at = look;
-}
-
 batch *batch_obtain(batch_table *table, batch_key key) {
-    uint32_t hash = hash_of(key), place = id_map_get(&table->places, hash);
-    for (batch *found = place ? table->heads.items[place - 1] : NULL; found;
-         found = found->same_hash)
-        if (!memcmp(&found->key, &key, sizeof key)) {
-            resource_retain(&found->base);
-            return found;
-        }
-
-    if (!id_map_reserve(&table->places) || !array_reserve(&table->heads, table->heads.count + 1))
-        return NULL;
+    uint64_t hash = hash_words(&key, sizeof key);
+    for (hash_link *link = hash_set_chain(&table->all, hash); link; link = link->next) {
+        batch *found = hash_member(link, batch, link);
+        if (memcmp(&found->key, &key, sizeof key) != 0) continue;
+        resource_retain(&found->base);
+        return found;
+    }
     batch *made = resource_create(sizeof *made, NULL, batch_deinit);
-    if (!made) return NULL;
-    if (!place) {
-        table->heads.items[table->heads.count] = NULL;
-        place = (uint32_t)++table->heads.count;
-        id_map_set(&table->places, hash, place);
+    if (!made || !hash_set_add(&table->all, &made->link, hash)) {
+        free(made);
+        return NULL;
     }
     made->key = key;
     made->table = table;
-    made->same_hash = table->heads.items[place - 1];
-    table->heads.items[place - 1] = made;
     resource_use_begin(&made->uses[0], &made->base, (resource *)key.geometry);
     resource_use_begin(&made->uses[1], &made->base, (resource *)key.surface);
     resource_use_begin(&made->uses[2], &made->base, (resource *)key.instances);
     resource_use_begin(&made->uses[3], &made->base, (resource *)key.detail);
     made->base.on_change = on_change;
     batch_note_change(made, ALL_ROWS);
-    if (batch_is_overlay(made)) list_overlay(made);
     return made;
 }
 
 void batch_table_deinit(batch_table *table) {
-    array_deinit(&table->heads);
-    id_map_deinit(&table->places);
+    hash_set_deinit(&table->all);
+}
+
+bool batch_treats_alike(const gpu_material *a, const gpu_material *b) {
+    return a->depth_test == b->depth_test && a->depth_write == b->depth_write &&
+           a->blend == b->blend && a->billboard == b->billboard && a->sway == b->sway &&
+           a->size == b->size && a->size_in_metres == b->size_in_metres && a->shader == b->shader &&
+           a->stage_count == b->stage_count && a->colormap.of_vertices == b->colormap.of_vertices;
+}
+
+static bool check_uv_sets(const mesh *geometry, const gpu_material *material, wire_error *error) {
+    for (uint32_t i = 0; geometry && i < material->stage_count; i++)
+        if (!geometry->gpu.attributes[GPU_UV0 + material->stages[i].uv_set].buffer)
+            return wire_fail(error, WIRE_BAD_ARGUMENT,
+                             "the skin's stages[%u] uses uv%u, which mesh %u lacks", i,
+                             material->stages[i].uv_set, geometry->base.id);
+    return true;
+}
+
+bool batch_check_uv_sets(const batch_key *key, const gpu_material *material, wire_error *error) {
+    for (int level = 1; key->detail && level < key->detail->level_count; level++)
+        if (!check_uv_sets(key->detail->levels[level].geometry, material, error)) return false;
+    return check_uv_sets(key->geometry, material, error);
 }
 
 int batch_choose_level(const batch *look, const viewpoint *from, const affine *to_view,

@@ -2,7 +2,7 @@
  * resources, so that a node needs only one pointer. */
 #pragma once
 
-#include "base/id_map.h"
+#include "base/hash_set.h"
 #include "server/scene/instances.h"
 #include "server/scene/lod.h"
 #include "server/scene/skin.h"
@@ -22,7 +22,7 @@ typedef struct batch {
     batch_key key;
     resource_use uses[4];
     batch_table *table;
-    struct batch *same_hash; /* the next one */
+    hash_link link;
 
     /* Its nodes, as a list that the graph keeps. */
     uint32_t first_node, last_node;
@@ -35,6 +35,9 @@ typedef struct batch {
     box extent;               /* around them at every level of detail, with room for rounding */
     float4 center, half_size; /* of that */
     box_tree *instance_tree;  /* if it has instances */
+    double height;            /* of the tallest, for the wind */
+    bool spills;              /* they reach past `extent`, by `batch_margin` */
+    bool small_stroke;        /* see strokes.h */
     box exact_bounds;
     bool exact_bounds_known;
 
@@ -44,15 +47,16 @@ typedef struct batch {
     size_t changed_row_count;
     struct batch *next_changed, **listed_at;
 
-    struct batch *next_overlay, **overlay_at;
+    /* Occlusion cannot judge what ignores depth or is sized in pixels, so that is listed apart. */
+    struct batch *next_apart, **apart_at;
     uint32_t groups[LOD_MOST_LEVELS]; /* in the draw list being built, from 1 */
 } batch;
 
 /* A zeroed one is empty. */
 struct batch_table {
-    ARRAY(batch *) heads; /* of each chain of equal hashes */
-    id_map places;        /* from hash to place in `heads`, counted from 1 */
-    batch *first_changed, *first_overlay;
+    hash_set all;
+    batch *first_changed, *first_apart;
+    size_t small_strokes;
 };
 
 /* The batch with this key, with a reference for the caller. NULL if memory ran out. */
@@ -60,10 +64,22 @@ batch *batch_obtain(batch_table *table, batch_key key);
 
 void batch_table_deinit(batch_table *table);
 
-/* Whether it is drawn over everything, whatever its depth. */
-static inline bool batch_is_overlay(const batch *look) {
-    return !skin_material(look->key.surface)->depth_test;
+/* NULL for the default one. */
+static inline const skin *batch_skin(const batch *look) {
+    return look->key.surface || !look->key.geometry ? look->key.surface
+                                                    : look->key.geometry->own_skin;
 }
+
+static inline const gpu_material *batch_material(const batch *look) {
+    return skin_material(batch_skin(look));
+}
+
+/* Whether a batch's bounds and lists stay right when its material goes from one to the other. */
+bool batch_treats_alike(const gpu_material *a, const gpu_material *b);
+
+/* Fails unless each of the key's meshes has the texture coordinates that the material's stages use.
+ */
+bool batch_check_uv_sets(const batch_key *key, const gpu_material *material, wire_error *error);
 
 static inline int batch_level_count(const batch *look) {
     return look->key.detail ? look->key.detail->level_count : 1;

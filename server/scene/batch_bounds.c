@@ -3,11 +3,11 @@
 #include "server/scene/instance_reading.h"
 #include "server/scene/mesh_reading.h"
 
-enum { MOST_CHANGED_RANGES = 4096 };
+enum { MOST_CHANGED_RANGES = 4096, MOST_STROKE_VERTICES = 1024 };
 
 void batch_note_change(batch *look, gpu_range rows) {
-    look->exact_bounds_known = false;
-    if (!look->all_changed &&
+    if (rows.end) look->exact_bounds_known = false;
+    if (rows.end && !look->all_changed &&
         (rows.end == ALL_ROWS.end || look->changed_rows.count == MOST_CHANGED_RANGES ||
          (look->changed_row_count += rows.end - rows.start) > look->key.instances->gpu.count ||
          !array_push(&look->changed_rows, rows)))
@@ -20,19 +20,77 @@ void batch_note_change(batch *look, gpu_range rows) {
     *look->listed_at = look;
 }
 
+static void set_apart(batch *look, bool apart) {
+    if (apart == (look->apart_at != NULL)) return;
+    if (apart) {
+        look->apart_at = &look->table->first_apart;
+        look->next_apart = *look->apart_at;
+        if (look->next_apart) look->next_apart->apart_at = &look->next_apart;
+        *look->apart_at = look;
+    } else {
+        *look->apart_at = look->next_apart;
+        if (look->next_apart) look->next_apart->apart_at = look->apart_at;
+        look->apart_at = NULL;
+    }
+}
+
+static void set_small_stroke(batch *look, bool small) {
+    look->table->small_strokes = look->table->small_strokes - look->small_stroke + small;
+    look->small_stroke = small;
+}
+
 void batch_unlist(batch *look) {
+    set_apart(look, false);
+    set_small_stroke(look, false);
     if (!look->listed_at) return;
     *look->listed_at = look->next_changed;
     if (look->next_changed) look->next_changed->listed_at = look->listed_at;
     look->listed_at = NULL;
 }
 
-/* Around one object at any of its levels. */
-static float_box object_reach(const batch *look) {
-    box reach = BOX_EMPTY;
-    for (int level = 0; level < batch_level_count(look); level++)
-        box_merge(&reach, *mesh_bounds(batch_mesh(look, level)));
-    return float_box_from(&reach);
+/* Around one object at a level, wherever its shader may move it. */
+static box object_bounds(const batch *look, int level) {
+    if (!look->key.geometry || batch_material(look)->billboard) return BOX_EMPTY;
+    const skin *surface = batch_skin(look);
+    const shader *shading = surface ? (const shader *)surface->shading.target : NULL;
+    return box_grown(mesh_bounds(batch_mesh(look, level)), shading ? shading->reach : 0);
+}
+
+static bool has_strokes(const batch *look) {
+    for (int level = 0; look->key.geometry && level < batch_level_count(look); level++)
+        if (!gpu_has_faces(&batch_mesh(look, level)->gpu)) return true;
+    return false;
+}
+
+double batch_pixel_margin(const batch *look) {
+    const gpu_material *material = batch_material(look);
+    return !material->size_in_metres && material->size > 1 && has_strokes(look) ? material->size / 2
+                                                                                : 0;
+}
+
+double batch_margin(const batch *look, const affine *to_world, double wind_strength) {
+    const gpu_material *material = batch_material(look);
+    double height = look->height * (look->key.instances ? affine_stretch(to_world)
+                                                        : vector_length(to_world->axes[2]));
+    double corner = material->size_in_metres && has_strokes(look) ? material->size * M_SQRT1_2 : 0;
+    return wind_strength * material->sway * height * height + corner;
+}
+
+static bool is_small_stroke(const batch *look) {
+    const gpu_material *material = batch_material(look);
+    if (!has_strokes(look) || look->key.instances || look->key.detail) return false;
+    const gpu_geometry *geometry = &look->key.geometry->gpu;
+    return geometry->count <= MOST_STROKE_VERTICES && !geometry->attributes[GPU_NORMAL].buffer &&
+           material->blend == GPU_OPAQUE && material->depth_test && material->depth_write &&
+           !material->stage_count && !material->shader && material->sway == 0 &&
+           !material->colormap.of_vertices;
+}
+
+static void classify(batch *look) {
+    const gpu_material *material = batch_material(look);
+    look->spills = material->sway > 0 || (material->size_in_metres && has_strokes(look));
+    set_apart(look, !material->depth_test || material->billboard || batch_pixel_margin(look) > 0);
+    set_small_stroke(look, is_small_stroke(look));
 }
 
 static bool refresh_instances(batch *look, const float_box *reach) {
@@ -56,23 +114,28 @@ static bool draws_something(const batch *look) {
 
 bool batch_refresh(batch *look) {
     instance_set *set = look->key.instances;
-    float_box reach = look->key.geometry ? object_reach(look) : FLOAT_BOX_EMPTY;
+    box each = BOX_EMPTY;
+    for (int level = 0; level < batch_level_count(look); level++)
+        box_merge(&each, object_bounds(look, level));
+    float_box reach = float_box_from(&each);
     if (set && !refresh_instances(look, &reach)) return false;
     look->extent = set ? box_tree_bounds(look->instance_tree) : box_from_floats(&reach);
     look->center = float4_from(box_center(&look->extent));
     look->half_size = float4_from(box_half_size(&look->extent));
     look->objects = !draws_something(look) ? 0 : set ? instances_tally(set).visible : 1;
+    look->height = MAX(each.max.z, 0) * (set ? instances_tally(set).tallest : 1);
     look->all_changed = false;
     look->changed_rows.count = look->changed_row_count = 0;
     batch_unlist(look);
+    classify(look);
     return true;
 }
 
-const box *batch_exact_bounds(batch *look) {
-    if (!look->key.geometry) return &BOX_EMPTY;
-    const box *each = mesh_bounds(look->key.geometry);
+box batch_exact_bounds(batch *look) {
+    box each = object_bounds(look, 0);
     if (!look->key.instances) return each;
-    if (!look->exact_bounds_known) look->exact_bounds = instances_bounds(look->key.instances, each);
+    if (!look->exact_bounds_known)
+        look->exact_bounds = instances_bounds(look->key.instances, &each);
     look->exact_bounds_known = true;
-    return &look->exact_bounds;
+    return look->exact_bounds;
 }

@@ -7,11 +7,18 @@
  */
 void batch_note_change(batch *look, gpu_range rows);
 
-/* Takes the batch off its table's list of those that have changed. */
+/* Takes the batch off its table's lists. */
 void batch_unlist(batch *look);
 
 /* Brings `extent`, `objects` and `instance_tree` up to date. False if memory ran out. */
 bool batch_refresh(batch *look);
 
+/* How far past its bounds the wind, or a width in metres, can take a node's objects, in the world.
+ */
+double batch_margin(const batch *look, const affine *to_world, double wind_strength);
+
+/* Half the width of its lines or points, if that is in pixels and more than one; else 0. */
+double batch_pixel_margin(const batch *look);
+
 /* Tightly around the node's own mesh, or all its visible instances. */
-const box *batch_exact_bounds(batch *look);
+box batch_exact_bounds(batch *look);

@@ -37,6 +37,11 @@ static inline vector box_half_size(const box *bounds) {
     return vector_scale(vector_subtract(bounds->max, bounds->min), 0.5);
 }
 
+static inline box box_grown(const box *bounds, double by) {
+    vector margin = {by, by, by};
+    return (box){vector_subtract(bounds->min, margin), vector_add(bounds->max, margin)};
+}
+
 /* Bits 0, 1 and 2 of `index` choose the greater X, Y and Z. */
 static inline vector box_corner(const box *bounds, int index) {
     return (vector){index & 1 ? bounds->max.x : bounds->min.x,

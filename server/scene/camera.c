@@ -201,13 +201,21 @@ static double useful_far(const graph *tree, const viewpoint *view) {
     affine index_frame = graph_index_frame(tree),
            to_view = affine_combine(&view->to_view, &index_frame);
     box indexed = box_tree_bounds(&tree->index), seen = box_transform(&indexed, &to_view);
-    return fmin(view->far, exp2(ceil(log2(fmax(-seen.min.z, view->near))) + 1));
+    double deepest = fmax(-seen.min.z, view->near);
+    /* Text is in no index. */
+    for (const batch *look = tree->batches.first_apart; look; look = look->next_apart)
+        for (uint32_t place = look->first_node; place && batch_material(look)->billboard;
+             place = graph_node(tree, place)->next_in_batch)
+            deepest =
+                fmax(deepest, -graph_view_transform(tree, graph_node(tree, place), view).origin.z);
+    return fmin(view->far, exp2(ceil(log2(deepest)) + 1));
 }
 
 bool camera_find(scene_client *client, const wire_reference_slot *wanted,
                  const wire_size_slot *width, const wire_size_slot *height, viewpoint *view,
                  wire_error *error) {
     graph *tree = &client->home->nodes;
+    *view = (viewpoint){0};
     camera lens = {.fov_y_degrees = 35, .far = INFINITY, .layers = UINT32_MAX}; /* for framing */
     if ((wire_has(*wanted) && !place_lens(client, wanted->value, &lens, view, error)) ||
         !choose_size(&lens, width, height, client->all->renderer->max_image_side, &view->image,
@@ -218,6 +226,7 @@ bool camera_find(scene_client *client, const wire_reference_slot *wanted,
     view->near = lens.near, view->far = lens.far;
     view->layers = lens.layers;
     view->detail_scale = view->image.fy;
+    view->detail_flat = view->orthographic;
     if (view->orthographic) view->far = useful_far(tree, view);
     if (wire_has(*wanted)) return true;
     box bounds = graph_bounds(tree, GRAPH_ROOT);

@@ -1,7 +1,10 @@
 /* Applying a frame: each command goes to its handler, in order. */
 #include "server/scene/buffer.h"
 #include "server/scene/camera.h"
+#include "server/scene/caption.h"
+#include "server/scene/colorbar.h"
 #include "server/scene/instances.h"
+#include "server/scene/lights.h"
 #include "server/scene/mesh.h"
 #include "server/scene/nodes.h"
 #include "server/scene/skin.h"
@@ -23,10 +26,20 @@ static bool apply(edit *change, wire_command_id command, const wire_args *args) 
     case WIRE_DESTROY: return destroy(change, args->destroy.id.value);
     case WIRE_BUFFER_CREATE: return buffer_create(change, &args->buffer_create);
     case WIRE_BUFFER_UPDATE: return buffer_update(change, &args->buffer_update);
+    case WIRE_BUFFER_APPEND: return buffer_append(change, &args->buffer_append);
     case WIRE_MESH_CREATE: return mesh_create(change, &args->mesh);
     case WIRE_MESH_UPDATE: return mesh_update(change, &args->mesh);
     case WIRE_TEXTURE_CREATE: return texture_create(change, &args->texture);
+    case WIRE_TEXTURE_UPDATE: return texture_update(change, &args->texture_update);
     case WIRE_SKIN_CREATE: return skin_create(change, &args->skin);
+    case WIRE_SKIN_UPDATE: return skin_update(change, &args->skin);
+    case WIRE_SHADER_CREATE: return shader_create(change, &args->shader);
+    case WIRE_TEXT_CREATE: return caption_create(change, &args->caption);
+    case WIRE_TEXT_UPDATE: return caption_update(change, &args->caption);
+    case WIRE_COLORBAR_CREATE: return colorbar_create(change, &args->colorbar);
+    case WIRE_LIGHT_CREATE: return light_create(change, &args->light);
+    case WIRE_LIGHT_UPDATE: return light_update(change, &args->light);
+    case WIRE_WIND_UPDATE: return wind_update(change, &args->wind);
     case WIRE_INSTANCES_CREATE: return instances_create(change, &args->instances);
     case WIRE_INSTANCES_UPDATE: return instances_update(change, &args->instances);
     case WIRE_INSTANCES_REMOVE: return instances_remove(change, &args->instances_remove);

@@ -1,5 +1,6 @@
 #include "server/scene/culling.h"
 
+#include "server/scene/batch_bounds.h"
 #include "server/scene/instance_reading.h"
 #include "server/scene/resolve.h"
 
@@ -88,16 +89,18 @@ static bool reserve_bits(culler *out, size_t words) {
     return true;
 }
 
-/* What is deeper than the cut-off is also farther, so that can serve as a far plane. */
-static region frustum_for(const culling_pass *pass, const batch *look) {
-    viewpoint shortened = *pass->from;
-    const lod *detail = look->key.detail;
-    if (!detail || detail->max_distance >= shortened.far) return pass->frustum;
-    shortened.far = detail->max_distance;
-    region frustum = pass->frustum;
-    frustum.sides[5] = viewpoint_frustum(&shortened, MARGIN_PIXELS).sides[5];
-    frustum.side_count = 6;
-    return frustum;
+/* The frustum in a node's own frame, widened by all that its objects can reach past their boxes. */
+static region frustum_for(const culling_pass *pass, const batch *look, const affine *to_view) {
+    viewpoint from = *pass->from;
+    /* What is deeper than the cut-off is also farther, so that can serve as a far plane. */
+    if (look->key.detail && !from.casters_only)
+        from.far = fmin(from.far, look->key.detail->max_distance);
+    double pixels = 2 * batch_pixel_margin(look) * from.image.fy / from.detail_scale;
+    region frustum = viewpoint_frustum(&from, MARGIN_PIXELS + pixels);
+    double metres = look->spills ? batch_margin(look, to_view, pass->tree->air.strength) : 0;
+    for (int i = 0; i < frustum.side_count; i++)
+        frustum.sides[i].offset += metres * vector_length(frustum.sides[i].normal);
+    return region_seen_from(&frustum, to_view);
 }
 
 __attribute__((noinline)) static void cull_instances(culling_pass *pass, uint32_t place,
@@ -107,10 +110,11 @@ __attribute__((noinline)) static void cull_instances(culling_pass *pass, uint32_
     const instance_set *set = look->key.instances;
     tree_pass search = {pass, graph_view_transform(pass->tree, holder, pass->from), look,
                         .words = (set->gpu.count + 63) / 64, .lowest = UINT32_MAX};
-    region frustum = frustum_for(pass, look), within = region_seen_from(&frustum, &search.to_view);
+    region within = frustum_for(pass, look, &search.to_view);
+    occludable &= !look->spills;
 
-    bool all_seen =
-        pass->mode == WIRE_CULLING_NONE || (!occludable && region_holds(&within, &look->extent));
+    bool all_seen = pass->mode == WIRE_CULLING_NONE || batch_material(look)->billboard ||
+                    (!occludable && region_holds(&within, &look->extent));
     if (all_seen && !look->key.detail) {
         add_sighted(pass, (sighted){place, 0, (uint32_t)pass->out->runs.count, 1, look->objects});
         if (!array_push(&pass->out->runs, (gpu_run){0, set->gpu.count})) pass->failed = true;
@@ -132,9 +136,17 @@ __attribute__((noinline)) static void cull_instances(culling_pass *pass, uint32_
 
 /* ---- Nodes ---- */
 
+static bool casts_shadows(const batch *look) {
+    const gpu_material *material = batch_material(look);
+    return material->casts_shadows && !gpu_blends(material) && !material->wireframe &&
+           !material->billboard && material->depth_test && gpu_has_faces(&look->key.geometry->gpu);
+}
+
 static void cull_node(culling_pass *pass, uint32_t place, bool occludable) {
     const node *taken = graph_node(pass->tree, place);
-    if (!(taken->layers & pass->from->layers)) return;
+    if (!(taken->layers & pass->from->layers) ||
+        (pass->from->casters_only && !casts_shadows(taken->look)))
+        return;
     if (taken->look->key.instances) {
         cull_instances(pass, place, occludable);
         return;
@@ -152,21 +164,19 @@ static void cull_node(culling_pass *pass, uint32_t place, bool occludable) {
 
 static void take_node(void *context, uint32_t place) {
     culling_pass *pass = ((tree_pass *)context)->pass;
-    if (!pass->occlusion || !batch_is_overlay(graph_node(pass->tree, place)->look))
-        cull_node(pass, place, pass->occlusion);
+    if (!graph_node(pass->tree, place)->look->apart_at) cull_node(pass, place, pass->occlusion);
 }
 
-/* Nothing hides what ignores depth, so the search by occlusion leaves those nodes to this. */
-static void take_overlays(culling_pass *pass) {
-    for (const batch *look = pass->tree->batches.first_overlay; look; look = look->next_overlay)
-        for (uint32_t place = look->first_node; place;
-             place = graph_node(pass->tree, place)->next_in_batch) {
-            const node *overlay = graph_node(pass->tree, place);
-            affine to_view = graph_view_transform(pass->tree, overlay, pass->from);
-            region within = region_seen_from(&pass->frustum, &to_view);
-            if (overlay->objects && region_touches(&within, &look->extent))
-                cull_node(pass, place, false);
-        }
+static void take_apart(culling_pass *pass, const batch *look) {
+    for (uint32_t place = look->first_node; place;
+         place = graph_node(pass->tree, place)->next_in_batch) {
+        const node *member = graph_node(pass->tree, place);
+        if (!member->objects) continue;
+        affine to_view = graph_view_transform(pass->tree, member, pass->from);
+        region within = frustum_for(pass, look, &to_view);
+        if (batch_material(look)->billboard || region_touches(&within, &look->extent))
+            cull_node(pass, place, false);
+    }
 }
 
 bool culler_run(culler *out, const graph *tree, const viewpoint *from, wire_culling mode) {
@@ -186,7 +196,8 @@ bool culler_run(culler *out, const graph *tree, const viewpoint *from, wire_cull
     region within = region_seen_from(&pass.frustum, &search.to_view);
     box_tree_search(&tree->index, &(box_search){&within, pass.occlusion ? judge_occlusion : NULL,
                                                 take_node, &search});
-    if (pass.occlusion) take_overlays(&pass);
+    for (const batch *look = tree->batches.first_apart; look; look = look->next_apart)
+        take_apart(&pass, look);
     return !pass.failed;
 }
 

@@ -1,15 +1,27 @@
 #include "server/scene/draw_list.h"
 
+#include "server/scene/draw_calls.h"
 #include "server/scene/instance_reading.h"
 #include "server/scene/mesh_reading.h"
 #include "server/scene/resolve.h"
+#include "server/scene/world.h"
 
 #include <string.h>
 
-/* Surfaces that hide others come first and those that ignore depth last; among equals, by age. */
+enum { STAGE_SHIFT = 61, STYLE_SHIFT = 49, AGE_SHIFT = 4 };
+
+draw_stage draw_stage_of(const batch *look) {
+    const gpu_material *material = batch_material(look);
+    if (gpu_blends(material)) return material->depth_test ? STAGE_BLENDED : STAGE_BLENDED_OVERLAY;
+    if (!material->depth_test) return STAGE_OVERLAY;
+    if (!material->depth_write) return STAGE_HIDES_NOTHING;
+    return strokes_accept(look) ? STAGE_STROKES : STAGE_SOLID;
+}
+
 static uint64_t rank_of(const graph *tree, batch *look, uint32_t level) {
-    uint64_t layer = batch_is_overlay(look) ? 2 : !skin_material(look->key.surface)->depth_write;
-    return layer << 62 | graph_batch_age(tree, look) << 4 | level;
+    uint64_t stage = draw_stage_of(look), style = stage == STAGE_STROKES ? strokes_style(look) : 0;
+    return stage << STAGE_SHIFT | style << STYLE_SHIFT | graph_batch_age(tree, look) << AGE_SHIFT |
+           level;
 }
 
 /* Gives each group its run of placements, and sorts what is seen by age. */
@@ -42,12 +54,8 @@ static bool arrange(draw_builder *builder, const graph *tree, const culler *sigh
 }
 
 static gpu_placement placement_of(const node *drawn, const affine *to_view) {
-    const vector *a = to_view->axes, *at = &to_view->origin;
-    gpu_placement placement = {
-        .rows = {{(float)a[0].x, (float)a[1].x, (float)a[2].x, (float)at->x},
-                 {(float)a[0].y, (float)a[1].y, (float)a[2].y, (float)at->y},
-                 {(float)a[0].z, (float)a[1].z, (float)a[2].z, (float)at->z}},
-        .label = drawn->label};
+    gpu_placement placement = {.label = drawn->label};
+    affine_to_rows(to_view, placement.rows);
     memcpy(placement.color, drawn->color, sizeof placement.color);
     return placement;
 }
@@ -71,6 +79,7 @@ HOT_LOOP static void place_nodes(draw_builder *builder, const graph *tree, const
         uint32_t at = group->first + group->count++;
         builder->list.placements.items[at] = placement_of(drawn, &to_view);
         builder->placed.items[at] = seen;
+        aged->value = at;
     }
     builder->list.placements.count = sight->seen.count;
 }
@@ -87,37 +96,92 @@ static gpu_mirroring mirroring_of(const node *drawn) {
     return !mirrored ? GPU_MIRRORS_NONE : mirrored == count ? GPU_MIRRORS_ALL : GPU_MIRRORS_SOME;
 }
 
-static void count_draw(wire_stats *stats, const draw_group *group, uint64_t copies) {
+static void count_call(wire_stats *stats, uint64_t copies) {
     stats->objects_drawn.value += copies;
-    stats->triangles.value +=
-        copies * mesh_triangle_count(batch_mesh(group->look, (int)group->level));
-    if (group->look->key.instances && !group->look->key.detail)
-        stats->instances_without_lod.value += copies;
     if (copies == 1) return;
     stats->instanced_calls.value++;
     stats->instances.value += copies;
     stats->draw_calls_saved.value += copies - 1;
 }
 
+/* What is placed on the screen takes its node's place in the world as one in the picture. */
+static void place_on_screen(const draw_job *job, const draw_group *group) {
+    for (uint32_t at = group->first; at < group->first + group->count; at++) {
+        affine to_world = graph_world_transform(
+            job->tree, graph_node(job->tree, job->builder->placed.items[at]->place));
+        affine_to_rows(&to_world, job->builder->list.placements.items[at].rows);
+    }
+}
+
+bool draw_job_add(const draw_job *job, const sighted *seen, gpu_draw draw, uint64_t copies) {
+    const node *drawn = graph_node(job->tree, seen->place);
+    const batch *look = drawn->look;
+    const mesh *geometry = batch_mesh(look, (int)seen->level);
+    if (!geometry->gpu.count) return true;
+    draw.geometry = &geometry->gpu;
+    draw.material = batch_material(look);
+    draw.textures = batch_skin(look) ? batch_skin(look)->textures : NULL;
+    draw.time = drawn->owner->clock;
+    draw.instances = look->key.instances ? &look->key.instances->gpu : NULL;
+    draw.mirroring = mirroring_of(drawn);
+
+    count_call(job->stats, copies);
+    job->stats->triangles.value += copies * mesh_triangle_count(geometry);
+    if (draw.instances && !look->key.detail) job->stats->instances_without_lod.value += copies;
+    return array_push(&job->builder->list.draws, draw);
+}
+
 /* Plain nodes share one call; a node with an instance set is a call by itself. */
-static bool add_draws(draw_builder *builder, const graph *tree, const draw_group *group,
-                      wire_stats *stats) {
-    instance_set *set = group->look->key.instances;
-    const mesh *geometry = batch_mesh(group->look, (int)group->level);
-    uint32_t step = set ? 1 : group->count;
-    for (uint32_t at = group->first; geometry->gpu.count && at < group->first + group->count;
-         at += step) {
-        const sighted *seen = builder->placed.items[at];
-        gpu_draw draw = {.geometry = &geometry->gpu,
-                         .material = skin_material(group->look->key.surface),
-                         .instances = set ? &set->gpu : NULL,
-                         .first_placement = at,
+static bool add_group(const draw_job *job, const draw_group *group) {
+    bool sets = group->look->key.instances;
+    uint32_t step = sets ? 1 : group->count;
+    for (uint32_t at = group->first; at < group->first + group->count; at += step) {
+        const sighted *seen = job->builder->placed.items[at];
+        gpu_draw draw = {.first_placement = at,
                          .placement_count = step,
                          .first_run = seen->first_run,
-                         .run_count = seen->run_count,
-                         .mirroring = mirroring_of(graph_node(tree, seen->place))};
-        if (!array_push(&builder->list.draws, draw)) return false;
-        count_draw(stats, group, set ? seen->copies : step);
+                         .run_count = seen->run_count};
+        if (!draw_job_add(job, seen, draw, sets ? seen->copies : step)) return false;
+    }
+    return true;
+}
+
+static bool add_strokes(const draw_job *job, const sort_pair *first, const sort_pair *end) {
+    draw_builder *builder = job->builder;
+    uint64_t nodes = 0;
+    strokes_begin(&builder->strokes);
+    for (const sort_pair *ranked = first; ranked < end; ranked++) {
+        const draw_group *group = &builder->groups.items[ranked->value];
+        for (uint32_t at = group->first; at < group->first + group->count; at++, nodes++)
+            if (!strokes_add(&builder->strokes, group->look, &builder->list.placements.items[at]))
+                return false;
+    }
+    job->stats->objects_drawn.value += nodes;
+    job->stats->draw_calls_saved.value += nodes - builder->strokes.calls.count;
+    return strokes_finish(&builder->strokes, &builder->list);
+}
+
+/* Takes the groups of one stage. */
+static bool add_stage(const draw_job *job, draw_stage stage, const sort_pair *first,
+                      const sort_pair *end) {
+    if (stage == STAGE_STROKES) return add_strokes(job, first, end);
+    bool blended = stage == STAGE_BLENDED || stage == STAGE_BLENDED_OVERLAY;
+    for (const sort_pair *ranked = first; ranked < end; ranked++) {
+        const draw_group *group = &job->builder->groups.items[ranked->value];
+        if (batch_material(group->look)->billboard == GPU_BILLBOARD_SCREEN)
+            place_on_screen(job, group);
+        if (!blended && !add_group(job, group)) return false;
+    }
+    return !blended || draw_job_add_blended(job, stage);
+}
+
+static bool add_stages(const draw_job *job) {
+    const sort_pairs *ranks = &job->builder->by_rank;
+    for (size_t start = 0, end = 1; start < ranks->count; start = end++) {
+        uint64_t stage = ranks->items[start].key >> STAGE_SHIFT;
+        while (end < ranks->count && ranks->items[end].key >> STAGE_SHIFT == stage) end++;
+        if (!add_stage(job, (draw_stage)stage, ranks->items + start, ranks->items + end))
+            return false;
     }
     return true;
 }
@@ -126,24 +190,28 @@ bool draw_builder_run(draw_builder *builder, const graph *tree, const culler *si
                       const viewpoint *from, wire_stats *stats) {
     gpu_draw_list *list = &builder->list;
     size_t count = sight->seen.count;
-    list->draws.count = 0;
-    list->runs = sight->runs.items;
+    list->draws.count = list->runs.count = 0;
+    list->wind = wind_seen_from(&tree->air, from);
     if (!array_reserve(&builder->by_age, count) || !array_reserve(&builder->by_rank, count) ||
         !array_reserve(&builder->groups, count) || !array_reserve(&builder->placed, count) ||
-        !array_reserve(&list->placements, count))
+        !array_reserve(&list->placements, count) || !array_reserve(&list->runs, sight->runs.count))
         return false;
+    array_each(run, &sight->runs) list->runs.items[list->runs.count++] = *run;
 
     bool built = arrange(builder, tree, sight);
     if (built) place_nodes(builder, tree, sight, from);
-    array_each(ranked, &builder->by_rank)
-        built = built && add_draws(builder, tree, &builder->groups.items[ranked->value], stats);
+    built = built && add_stages(&(draw_job){builder, tree, sight, stats});
     array_each(group, &builder->groups) group->look->groups[group->level] = 0;
     return built;
 }
 
-void draw_builder_deinit(draw_builder *builder) {
+void draw_builder_deinit(draw_builder *builder, gpu_renderer *renderer) {
     array_deinit(&builder->by_age);
     array_deinit(&builder->by_rank);
+    array_deinit(&builder->by_depth);
+    array_deinit(&builder->blended);
+    array_deinit(&builder->list.runs);
+    strokes_deinit(&builder->strokes, renderer);
     array_deinit(&builder->scratch);
     array_deinit(&builder->groups);
     array_deinit(&builder->placed);

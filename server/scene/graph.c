@@ -8,6 +8,7 @@ bool graph_ready(graph *tree) {
                  .local = POSE_IDENTITY,
                  .layers = 1,
                  .family = malloc(sizeof *root.family)};
+    tree->air = wind_at_rest();
     if (root.family) family_place(root.family, AFFINE_IDENTITY);
     if (root.family && array_push(&tree->nodes, root)) return true;
     free(root.family);
@@ -17,6 +18,7 @@ bool graph_ready(graph *tree) {
 void graph_deinit(graph *tree) {
     if (tree->nodes.count) free(graph_node(tree, GRAPH_ROOT)->family);
     id_map_deinit(&tree->names);
+    array_deinit(&tree->lights);
     box_tree_deinit(&tree->index);
     array_deinit(&tree->nodes);
     array_deinit(&tree->stale);
@@ -79,6 +81,13 @@ uint32_t graph_add(graph *tree, uint32_t parent) {
     return place;
 }
 
+static void unlist_light(graph *tree, uint32_t place) {
+    size_t kept = 0;
+    array_each(listed, &tree->lights)
+        if (*listed != place) tree->lights.items[kept++] = *listed;
+    tree->lights.count = kept;
+}
+
 void graph_remove_leaf(graph *tree, uint32_t place) {
     node *leaf = graph_node(tree, place);
     graph_set_look(tree, place, NULL);
@@ -88,6 +97,8 @@ void graph_remove_leaf(graph *tree, uint32_t place) {
     tree->alive--;
     free(leaf->family);
     free(leaf->lens);
+    if (leaf->lamp) unlist_light(tree, place);
+    free(leaf->lamp);
     *leaf = (node){.flags = leaf->flags & NODE_LISTED, .next_sibling = tree->first_free};
     tree->first_free = place;
 }

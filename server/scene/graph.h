@@ -2,7 +2,9 @@
  * that is worked out when somebody looks, and only below the marks. Nothing here recurses. */
 #pragma once
 
+#include "base/id_map.h"
 #include "server/scene/batch.h"
+#include "server/scene/wind.h"
 
 /* Nodes are named by their place in the graph. Place 0 is the root, so 0 also means no node. */
 enum { GRAPH_ROOT = 0 };
@@ -24,6 +26,7 @@ enum {
 };
 
 typedef struct camera camera;
+typedef struct light light;
 typedef struct node_name node_name;
 
 /* What only a parent keeps. A leaf's transform and bounds are quicker to work out than to store. */
@@ -50,7 +53,12 @@ typedef struct {
     scene_client *owner;
     node_name *name; /* or NULL */
     camera *lens;    /* or NULL */
+    light *lamp;     /* or NULL */
 } node;
+
+static inline void node_set_flag(node *of, uint32_t flag, bool on) {
+    of->flags = on ? of->flags | flag : of->flags & ~flag;
+}
 
 /* A zeroed one is empty, and needs `graph_ready`. */
 typedef struct {
@@ -59,6 +67,8 @@ typedef struct {
     uint32_t first_free;   /* chained through `next_sibling` */
     uint64_t created, alive;
     batch_table batches;
+    ARRAY(uint32_t) lights; /* the oldest first */
+    wind air;
     id_map names; /* from the hash of a name's end to the first node that has it */
 
     /* As resolved: */

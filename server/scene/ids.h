@@ -23,7 +23,8 @@ static inline uint32_t ids_index(uint32_t entry) {
 }
 
 static inline bool ids_is_node(uint32_t entry) {
-    return ids_kind(entry) == KIND_NODE || ids_kind(entry) == KIND_CAMERA;
+    return ids_kind(entry) == KIND_NODE || ids_kind(entry) == KIND_CAMERA ||
+           ids_kind(entry) == KIND_LIGHT;
 }
 
 /* Checks that the id is free, and makes sure that binding it cannot fail. */

@@ -30,11 +30,16 @@ uint32_t instance_label(const instance_set *set, uint32_t index) {
     return labels ? ((const unaligned_u32 *)labels->bytes)[index] : 0;
 }
 
-static bool is_mirrored(const instance_set *set, uint32_t index) {
+static void tally_shape(instance_tally *tally, const instance_set *set, uint32_t index) {
     const unaligned_f32 *scale = row_of(set, GPU_INSTANCE_SCALE, 3, index);
-    if (scale) return scale[0] * scale[1] * scale[2] < 0;
+    if (scale) {
+        tally->mirrored += scale[0] * scale[1] * scale[2] < 0;
+        tally->tallest = MAX(tally->tallest, fabsf(scale[2]));
+        return;
+    }
     affine transform = instance_transform(set, index);
-    return affine_determinant(&transform) < 0;
+    tally->mirrored += affine_determinant(&transform) < 0;
+    tally->tallest = MAX(tally->tallest, vector_length(transform.axes[2]));
 }
 
 instance_tally instances_tally(instance_set *set) {
@@ -43,9 +48,10 @@ instance_tally instances_tally(instance_set *set) {
     instance_tally tally = {.known = true, .visible = set->gpu.count};
     if (columns[GPU_INSTANCE_VISIBLE])
         for (uint32_t i = 0; i < set->gpu.count; i++) tally.visible -= !instance_visible(set, i);
-    if (columns[GPU_INSTANCE_SCALE] || columns[GPU_INSTANCE_MATRIX])
-        for (uint32_t i = 0; i < set->gpu.count; i++)
-            tally.mirrored += instance_visible(set, i) && is_mirrored(set, i);
+    bool shaped = columns[GPU_INSTANCE_SCALE] || columns[GPU_INSTANCE_MATRIX];
+    tally.tallest = !shaped;
+    for (uint32_t i = 0; shaped && i < set->gpu.count; i++)
+        if (instance_visible(set, i)) tally_shape(&tally, set, i);
     return set->tally = tally;
 }
 

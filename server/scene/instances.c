@@ -23,6 +23,7 @@ static const struct {
     [GPU_INSTANCE_VISIBLE] = {offsetof(wire_instances, visible), 1, {.bytes = {1}}},
     [GPU_INSTANCE_LABEL] = {offsetof(wire_instances, label), 4, {{0}}},
     [GPU_INSTANCE_PARAMETERS] = {offsetof(wire_instances, parameters), 16, {{0}}},
+    [GPU_INSTANCE_SCALAR] = {offsetof(wire_instances, scalar), 4, {{0}}},
 };
 
 /* Sets of columns. */

@@ -6,10 +6,11 @@
 
 #define NO_INSTANCE UINT32_MAX
 
-/* How many instances are visible, and how many of those are mirrored. */
+/* Of the visible instances. */
 typedef struct {
     bool known;
     uint32_t visible, mirrored;
+    double tallest; /* the greatest length of a Z axis */
 } instance_tally;
 
 typedef struct {

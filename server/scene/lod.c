@@ -77,14 +77,15 @@ static double pixels_across(const viewpoint *from, const box *bounds, const affi
     double radius = sqrt(vector_dot(axes[0], axes[0]) * half.x * half.x +
                          vector_dot(axes[1], axes[1]) * half.y * half.y +
                          vector_dot(axes[2], axes[2]) * half.z * half.z);
-    return 2 * radius * from->detail_scale / (from->orthographic ? 1 : distance);
+    return 2 * radius * from->detail_scale / (from->detail_flat ? 1 : distance);
 }
 
 int lod_choose(const lod *rule, const viewpoint *from, const box *bounds, const affine *to_view,
                uint32_t instance) {
     static const box POINT = {{0, 0, 0}, {0, 0, 0}};
     if (box_is_empty(bounds)) bounds = &POINT;
-    double distance = vector_length(affine_point(to_view, box_center(bounds)));
+    double distance =
+        vector_length(vector_subtract(affine_point(to_view, box_center(bounds)), from->detail_eye));
     if (distance > rule->max_distance) return LOD_DROPPED;
 
     double pixels = rule->by_pixels ? pixels_across(from, bounds, to_view, distance) : 0;

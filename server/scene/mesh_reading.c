@@ -3,10 +3,10 @@
 #include "base/unaligned.h"
 
 static double component(const gpu_stream *stream, const uint8_t *value, int i) {
-    if (i >= stream->components) return 0;
+    if (i >= stream->components) return i == 3;
     switch (stream->scalar) {
     case GPU_U8: return value[i] / 255.0;
-    case GPU_BGRA8: return value[2 - i] / 255.0;
+    case GPU_BGRA8: return value[i < 3 ? 2 - i : i] / 255.0;
     case GPU_I8: return MAX((int8_t)value[i] / 127.0, -1);
     case GPU_U16: return ((const unaligned_u16 *)value)[i] / 65535.0;
     case GPU_I16: return MAX(((const unaligned_i16 *)value)[i] / 32767.0, -1);
@@ -14,7 +14,8 @@ static double component(const gpu_stream *stream, const uint8_t *value, int i) {
     }
 }
 
-static inline vector position_at(const gpu_geometry *gpu, uint32_t at) {
+static inline const uint8_t *value_at(const gpu_geometry *gpu, const gpu_stream *stream,
+                                      uint32_t at) {
     size_t vertex = (size_t)gpu->first + at;
     if (gpu->indices) {
         const uint8_t *bytes = gpu->indices->bytes;
@@ -22,13 +23,26 @@ static inline vector position_at(const gpu_geometry *gpu, uint32_t at) {
                                              : ((const unaligned_u32 *)bytes)[vertex];
         vertex = (size_t)(index + gpu->base_vertex);
     }
+    return stream->buffer->bytes + stream->offset + vertex * stream->stride;
+}
+
+static inline vector position_at(const gpu_geometry *gpu, uint32_t at) {
     const gpu_stream *stream = &gpu->attributes[GPU_POSITION];
-    const uint8_t *value = stream->buffer->bytes + stream->offset + vertex * stream->stride;
+    const uint8_t *value = value_at(gpu, stream, at);
     const unaligned_f32 *floats = (const unaligned_f32 *)value;
     if (stream->scalar == GPU_F32 && stream->components >= 3)
         return (vector){floats[0], floats[1], floats[2]};
     return (vector){component(stream, value, 0), component(stream, value, 1),
                     component(stream, value, 2)};
+}
+
+vector mesh_position(const mesh *of, uint32_t at) {
+    return position_at(&of->gpu, at);
+}
+
+double mesh_color(const mesh *of, uint32_t at, int channel) {
+    const gpu_stream *stream = &of->gpu.attributes[GPU_COLOR];
+    return component(stream, value_at(&of->gpu, stream, at), channel);
 }
 
 static bool is_finite(vector v) {

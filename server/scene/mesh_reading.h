@@ -3,6 +3,10 @@
 
 #include "server/scene/mesh.h"
 
+/* At place `at` of the drawn range, after indexing. For a colour, the mesh must have them. */
+vector mesh_position(const mesh *of, uint32_t at);
+double mesh_color(const mesh *of, uint32_t at, int channel);
+
 uint32_t mesh_triangle_count(const mesh *of);
 
 /* Around the vertices in use, less any that are not finite. */

@@ -108,12 +108,9 @@ static bool find_look(edit *change, const batch *current, const wire_node *args,
         !edit_key(change, "lod", &args->lod, KIND_LOD, &key.detail))
         return false;
     if (!key.geometry && !key.surface && !key.instances && !key.detail) return true;
+    if (!batch_check_uv_sets(&key, skin_material(key.surface), &change->error)) return false;
     *look = batch_obtain(&graph_of(change->client)->batches, key);
     return *look || wire_out_of_memory(&change->error);
-}
-
-static void set_flag(node *of, uint32_t flag, bool on) {
-    of->flags = on ? of->flags | flag : of->flags & ~flag;
 }
 
 /* Makes a node if `place` is 0. Returns the node, or 0 on failure. */
@@ -136,13 +133,13 @@ static uint32_t edit_node(edit *change, uint32_t place, const wire_node *args) {
     edited->local = local;
     for (int i = 0; args->color.given && i < 4; i++)
         edited->color[i] = (uint16_t)(args->color.value[i] * UINT16_MAX + 0.5);
-    if (args->visible.given) set_flag(edited, NODE_VISIBLE, args->visible.value);
+    if (args->visible.given) node_set_flag(edited, NODE_VISIBLE, args->visible.value);
     if (args->layers.given) {
-        set_flag(edited, NODE_LAYERED, !args->layers.nil);
+        node_set_flag(edited, NODE_LAYERED, !args->layers.nil);
         edited->layers = args->layers.value;
     }
     if (args->label.given) {
-        set_flag(edited, NODE_LABELLED, !args->label.nil);
+        node_set_flag(edited, NODE_LABELLED, !args->label.nil);
         edited->label = args->label.value;
     }
     return place;

@@ -67,10 +67,11 @@ static bool is_small_solid(const mesh *geometry) {
 }
 
 static bool may_occlude(const batch *look) {
-    const gpu_material *material = skin_material(look->key.surface);
+    const gpu_material *material = batch_material(look);
     for (int level = 0; level < batch_level_count(look); level++)
         if (is_small_solid(batch_mesh(look, level)))
-            return material->depth_test && material->depth_write;
+            return material->depth_write && material->blend == GPU_OPAQUE && !material->wireframe &&
+                   !material->shader && !look->spills && !look->apart_at;
     return false;
 }
 
@@ -115,7 +116,7 @@ static void draw_candidate(const scout *with, const occluder *candidate) {
     mesh *geometry = batch_mesh(look, level);
     const outline *shape = mesh_outline(geometry);
     if (shape && shape->triangle_count)
-        occlusion_draw(grid, shape, &to_view, skin_material(look->key.surface)->cull,
+        occlusion_draw(grid, shape, &to_view, batch_material(look)->cull,
                        fmax(magnitude, magnitude_of(mesh_bounds(geometry), &to_view)));
 }
 

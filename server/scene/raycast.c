@@ -37,7 +37,7 @@ static bool beats_best(const caster *cast, double t, uint32_t triangle) {
 }
 
 static bool is_culled(const caster *cast, bool front) {
-    gpu_cull cull = skin_material(cast->look->key.surface)->cull;
+    gpu_cull cull = batch_material(cast->look)->cull;
     return cast->request->seen_from && cull == (front ? GPU_CULL_FRONT : GPU_CULL_BACK);
 }
 
@@ -122,8 +122,9 @@ static void cast_at_overlays(caster *cast) {
     ray_hit *shown = cast->best, miss = *shown, hit;
     uint64_t shown_age = 0, shown_order = 0;
     cast->best = &hit;
-    for (batch *look = tree->batches.first_overlay; look; look = look->next_overlay)
-        for (uint32_t place = look->first_node; place;
+    for (batch *look = tree->batches.first_apart; look; look = look->next_apart)
+        for (uint32_t place = look->first_node;
+             place && !batch_material(look)->depth_test && !batch_material(look)->billboard;
              place = graph_node(tree, place)->next_in_batch) {
             uint64_t age = graph_batch_age(tree, look), order = graph_node(tree, place)->order;
             if (!graph_node(tree, place)->objects || age < shown_age ||

@@ -1,6 +1,7 @@
 /* A `render` request, from its cameras to pictures in flight. */
 #include "server/scene/camera.h"
 #include "server/scene/exposure.h"
+#include "server/scene/lights.h"
 #include "server/scene/resolve.h"
 #include "server/scene/world.h"
 
@@ -71,6 +72,16 @@ static bool build_list(scene_client *client, const viewpoint *from, wire_culling
     return true;
 }
 
+static bool light_list(scene_client *client, const viewpoint *from, const wire_render *fields) {
+    scene *all = client->all;
+    const graph *tree = &client->home->nodes;
+    gpu_lighting *lighting = &all->builder.list.lighting;
+    const node *sun = lights_gather(tree, from, lighting);
+    return !sun || !gpu_wants(fields->planes.value, GPU_PLANE_COLOR) ||
+           shadows_build(&all->shadows, &all->sight, tree, sun, from, fields->culling.value,
+                         lighting);
+}
+
 static bool take_shot(exposure *of, const wire_render *fields, uint64_t began, uint64_t *pixels,
                       wire_error *error) {
     gpu_renderer *renderer = of->all->renderer;
@@ -80,7 +91,8 @@ static bool take_shot(exposure *of, const wire_render *fields, uint64_t began, u
     wire_stats *stats = &taken->stats;
     viewpoint from;
     if (!set_up_shot(of, fields, &from, pixels, error)) return false;
-    if (!build_list(of->client, &from, fields->culling.value, stats))
+    if (!build_list(of->client, &from, fields->culling.value, stats) ||
+        !light_list(of->client, &from, fields))
         return wire_out_of_memory(error);
     stats->scene_ms.value = milliseconds_since(began);
 

@@ -48,6 +48,14 @@ static void note_mirroring(node *member, const node_family *parent) {
     member->look->mirrored_count += mirrored ? 1 : -1;
 }
 
+static float_box with_margin(const graph *tree, const node *placed, const float_box *bounds) {
+    if (bounds->min[0] > bounds->max[0]) return *bounds;
+    affine to_world = graph_world_transform(tree, placed);
+    box tight = box_from_floats(bounds),
+        grown = box_grown(&tight, batch_margin(placed->look, &to_world, tree->air.strength));
+    return float_box_from(&grown);
+}
+
 static void resolve_node(graph *tree, uint32_t place) {
     node *stale = graph_node(tree, place);
     const node *parent = graph_node(tree, stale->parent);
@@ -59,6 +67,7 @@ static void resolve_node(graph *tree, uint32_t place) {
     tree->objects = tree->objects - stale->objects + objects;
     stale->objects = objects;
     float_box bounds = objects ? index_box(tree, stale, parent->family) : FLOAT_BOX_EMPTY;
+    if (objects && stale->look->spills) bounds = with_margin(tree, stale, &bounds);
     box_tree_set(&tree->index, place, &bounds);
 }
 
@@ -94,7 +103,9 @@ HOT_LOOP bool graph_resolve(graph *tree) {
 static box own_bounds(const graph *tree, const node *of) {
     if (!of->objects) return BOX_EMPTY;
     affine world = graph_world_transform(tree, of);
-    return box_transform(batch_exact_bounds(of->look), &world);
+    box local = batch_exact_bounds(of->look), placed = box_transform(&local, &world);
+    return of->look->spills ? box_grown(&placed, batch_margin(of->look, &world, tree->air.strength))
+                            : placed;
 }
 
 box graph_bounds(graph *tree, uint32_t top) {

@@ -13,6 +13,8 @@ typedef enum {
     KIND_SKIN,
     KIND_INSTANCES,
     KIND_LOD,
+    KIND_LIGHT,
+    KIND_SHADER,
 } object_kind;
 
 typedef struct resource resource;
@@ -34,7 +36,7 @@ struct resource {
                       gpu_range rows); /* optional: something that it uses changed shape */
 };
 
-static const gpu_range ALL_ROWS = {0, SIZE_MAX};
+static const gpu_range ALL_ROWS = {0, SIZE_MAX}, NO_ROWS = {0, 0};
 
 /* A zeroed struct of `size` bytes with one reference. NULL if memory ran out. */
 void *resource_create(size_t size, gpu_renderer *renderer, void (*deinit)(resource *));

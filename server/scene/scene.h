@@ -10,7 +10,7 @@ typedef struct scene_client scene_client;
 typedef struct exposure exposure;
 
 /* NULL if memory ran out. */
-scene *scene_create(gpu_renderer *renderer);
+scene *scene_create(gpu_renderer *renderer, bool allows_shaders);
 void scene_destroy(scene *all);
 
 /* NULL if memory ran out. */

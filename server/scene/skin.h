@@ -8,6 +8,7 @@
 typedef struct skin {
     resource base;
     shared_material *material;
+    gpu_blend blend; /* as asked for; a `frame_buffer` stage overrides it */
     resource_use images[GPU_MAX_STAGES];
     gpu_texture *textures[GPU_MAX_STAGES];
     resource_use shading;

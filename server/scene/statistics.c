@@ -105,6 +105,10 @@ const wire_report *statistics_report(scene_client *asker, bool all_worlds) {
         .commits = WIRE_GIVEN(past->commits),
         .bytes_in = WIRE_GIVEN(past->bytes_in),
         .gpu_bytes = WIRE_GIVEN(all->renderer->resident_bytes),
+        .stored_buffers = WIRE_GIVEN(all->stored.buffers),
+        .stored_textures = WIRE_GIVEN(all->stored.textures),
+        .stored_materials = WIRE_GIVEN(all->materials.count),
+        .shared_bytes = WIRE_GIVEN(all->stored.shared_bytes),
         .figures = WIRE_GIVEN({report->figures, count ? COUNT_OF(report->figures) : 0}),
         .advice = WIRE_GIVEN({report->advice, 0}),
     };

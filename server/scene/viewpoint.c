@@ -73,6 +73,7 @@ void viewpoint_project(const viewpoint *view, gpu_view *out) {
         memcpy(out->axes[i], (float[]){(float)axis.x, (float)axis.y, (float)axis.z},
                sizeof out->axes[i]);
     }
+    out->pixel_scale = (float)(image->fy / view->detail_scale);
     out->width = image->width;
     out->height = image->height;
 }

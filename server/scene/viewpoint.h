@@ -21,7 +21,12 @@ typedef struct {
     bool orthographic;
     double near, far;
     uint32_t layers;
-    double detail_scale; /* `fy` of the picture that the client gets, for levels of detail */
+    bool casters_only; /* it is a light's */
+
+    /* Levels of detail follow the picture that the client gets, in a light's view too. */
+    vector detail_eye;   /* in this view's frame */
+    double detail_scale; /* that picture's `fy` */
+    bool detail_flat;    /* whether it is orthographic */
 } viewpoint;
 
 /* Sets both transforms. False if the two directions leave the picture's up undecided. */

@@ -9,10 +9,11 @@ static char *text_duplicate(wire_span text) {
     return copy ? memcpy(copy, text.data, text.size) : NULL;
 }
 
-scene *scene_create(gpu_renderer *renderer) {
+scene *scene_create(gpu_renderer *renderer, bool allows_shaders) {
     scene *all = calloc(1, sizeof *all);
     if (all && wire_decoder_init(&all->decoder)) {
         all->renderer = renderer;
+        all->allows_shaders = allows_shaders;
         return all;
     }
     free(all);
@@ -44,7 +45,8 @@ static void free_working_memory(scene *all) {
     geometry_edits_deinit(&all->geometry);
     array_deinit(&all->indices);
     culler_deinit(&all->sight);
-    draw_builder_deinit(&all->builder);
+    draw_builder_deinit(&all->builder, all->renderer);
+    shadow_builder_deinit(&all->shadows, all->renderer);
     exposure_free_spares(all);
     query_memory_deinit(&all->answers);
 }
@@ -59,6 +61,9 @@ void scene_destroy(scene *all) {
     array_each(each, &all->worlds) destroy_world(*each);
     array_deinit(&all->worlds);
     history_deinit(&all->past);
+    contents_deinit(&all->stored);
+    hash_set_deinit(&all->materials);
+    palettes_deinit(&all->colors, all->renderer);
     wire_decoder_deinit(&all->decoder);
     warp_cache_deinit(&all->warps);
     free_working_memory(all);
@@ -114,7 +119,8 @@ void scene_leave(scene_client *client) {
     scene *all = client->all;
     world *home = client->home;
     client->departure = ++home->departures;
-    if (client->transient || (!client->objects.map.count && !client->draws.count))
+    if (client->transient ||
+        (!client->objects.map.count && !client->draws.count && !client->set_wind))
         remove_client(client);
     tidy_world(all, home);
 }

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "protocol/decode.h"
+#include "server/scene/contents.h"
 #include "server/scene/distortion.h"
 #include "server/scene/draw_list.h"
 #include "server/scene/geometry_edits.h"
 #include "server/scene/graph.h"
 #include "server/scene/ids.h"
+#include "server/scene/palettes.h"
 #include "server/scene/query.h"
+#include "server/scene/shadows.h"
 #include "server/scene/statistics.h"
 
 typedef struct {
@@ -24,6 +27,7 @@ struct scene_client {
     world *home;
     char *name;
     bool transient, has_committed;
+    bool set_wind; /* which, like an object, keeps its world */
     uint64_t departures_at_hello;
     uint64_t departure; /* its place among the world's, from 1; 0 while it is connected */
     double clock;
@@ -33,6 +37,10 @@ struct scene_client {
 
 struct scene {
     gpu_renderer *renderer;
+    bool allows_shaders;
+    contents stored;
+    hash_set materials;
+    palettes colors;
     ARRAY(world *) worlds;
     history past;
     /* Working memory, kept so that a steady frame allocates nothing. */
@@ -41,6 +49,7 @@ struct scene {
     ARRAY(uint32_t) indices;
     culler sight;
     draw_builder builder;
+    shadow_builder shadows;
     warp_cache warps;
     exposure *spare_exposures;
     query_memory answers;

@@ -1,0 +1,14 @@
+/* A world's wind. It bends swaying skins on the device, so it costs no upload. */
+#pragma once
+
+#include "server/scene/edit.h"
+#include "server/scene/viewpoint.h"
+
+typedef struct {
+    double strength, frequency;
+    vector direction; /* of unit length */
+} wind;
+
+wind wind_at_rest(void);
+bool wind_update(edit *change, const wire_wind *args);
+gpu_wind wind_seen_from(const wind *blowing, const viewpoint *from);
