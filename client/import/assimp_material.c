@@ -1,28 +1,40 @@
+/* A material's colours and settings, as a skin's. */
 #include "client/import/assimp_scene.h"
-#include "client/import/image.h"
 
-#include <assimp/material.h>
 #include <math.h>
 #include <string.h>
 
-/* From assimp's GltfMaterial.h, which compiles only as C++; and glTF's number for "nearest". */
-#define MAGNIFY_FILTER_KEY "$tex.mappingfiltermag", aiTextureType_DIFFUSE, 0
-enum { GLTF_NEAREST = 9728 };
+/* From assimp's GltfMaterial.h, which compiles only as C++. */
+#define ALPHA_MODE_KEY "$mat.gltf.alphaMode", 0, 0
+#define ALPHA_CUTOFF_KEY "$mat.gltf.alphaCutoff", 0, 0
 
 static const float MID_GREY = 0.5f;
 
-float assimp_srgb(const assimp_scene *source, float channel) {
-    float value = fminf(fmaxf(channel, 0), 1);
-    if (!source->format->linear_colors || value == 1) return value;
-    return value <= 0.0031308f ? 12.92f * value : 1.055f * powf(value, 1 / 2.4f) - 0.055f;
+/* The share of the light that glTF's non-metals mirror, and the tightest highlight that is kept. */
+static const float REFLECTANCE = 0.04f, HIGHEST_POWER = 512;
+
+float assimp_unit(float value) {
+    return fminf(fmaxf(value, 0), 1);
 }
 
-/* 0 if the material lacks it. */
-static int integer(const struct aiMaterial *material, const char *key, unsigned type,
+float assimp_srgb(const assimp_scene *source, float channel) {
+    float value = assimp_unit(channel);
+    return source->format->physical ? srgb_from_linear(value) : value;
+}
+
+int assimp_integer(const struct aiMaterial *material, const char *key, unsigned type,
                    unsigned index) {
     int value = 0;
     aiGetMaterialIntegerArray(material, key, type, index, &value, NULL);
     return value;
+}
+
+float assimp_real(const struct aiMaterial *material, const char *key, unsigned type, unsigned index,
+                  float otherwise) {
+    float value = otherwise;
+    unsigned count = 1;
+    aiGetMaterialFloatArray(material, key, type, index, &value, &count);
+    return isfinite(value) ? value : otherwise;
 }
 
 /* assimp stores glTF's flags as single bytes, which its getter for integers does not take. */
@@ -34,56 +46,18 @@ static bool flag(const struct aiMaterial *material, const char *key, unsigned ty
     return property->mDataLength && property->mData[0];
 }
 
-static const char *base_name(const char *path) {
-    const char *name = path + strlen(path);
-    while (name > path && name[-1] != '/' && name[-1] != '\\') name--;
-    return name;
+/* Zeroed if the material lacks it. */
+static rw_color color(const assimp_scene *source, const struct aiMaterial *material,
+                      const char *key, unsigned type, unsigned index) {
+    struct aiColor4D given;
+    if (aiGetMaterialColor(material, key, type, index, &given) != aiReturn_SUCCESS)
+        return (rw_color){0};
+    return rw_rgba(assimp_srgb(source, given.r), assimp_srgb(source, given.g),
+                   assimp_srgb(source, given.b), assimp_unit(given.a));
 }
 
-/* assimp calls an embedded texture "*N", or by the name of the file that it once was. */
-static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
-    if (name[0] == '*') {
-        unsigned long number = strtoul(name + 1, NULL, 10);
-        return number < scene->mNumTextures ? scene->mTextures[number] : NULL;
-    }
-    for (unsigned i = 0; i < scene->mNumTextures; i++)
-        if (!strcmp(base_name(scene->mTextures[i]->mFilename.data), base_name(name)))
-            return scene->mTextures[i];
-    return NULL;
-}
-
-static bool read_image(const assimp_scene *source, const char *name, uint32_t *image) {
-    const struct aiTexture *texture = find_embedded(source->scene, name);
-    if (!texture) return image_intern(source->loader, name, NULL, image);
-    embedded_image embedded = {
-        .data = texture->pcData,
-        .size = texture->mHeight ? 0 : texture->mWidth,
-        .width = texture->mWidth,
-        .height = texture->mHeight,
-    };
-    return image_intern(source->loader, name, &embedded, image);
-}
-
-static bool read_texture(const assimp_scene *source, const struct aiMesh *mesh,
-                         model_material *result, const struct aiVector3D **uvs) {
-    const struct aiMaterial *material = source->scene->mMaterials[mesh->mMaterialIndex];
-    struct aiString name;
-    unsigned set = integer(material, AI_MATKEY_UVWSRC_DIFFUSE(0));
-    if (aiGetMaterialString(material, AI_MATKEY_TEXTURE_DIFFUSE(0), &name) != aiReturn_SUCCESS ||
-        !name.length || set >= AI_MAX_NUMBER_OF_TEXTURECOORDS || !mesh->mTextureCoords[set])
-        return true;
-    if (!read_image(source, name.data, &result->image)) return false;
-    if (result->image == MODEL_NONE) return true;
-
-    *uvs = mesh->mTextureCoords[set];
-    if (integer(material, MAGNIFY_FILTER_KEY) == GLTF_NEAREST) result->filter = RW_FILTER_NEAREST;
-    switch (integer(material, AI_MATKEY_MAPPINGMODE_U_DIFFUSE(0))) {
-    case aiTextureMapMode_Clamp:
-    case aiTextureMapMode_Decal: result->wrap = RW_WRAP_CLAMP; break;
-    case aiTextureMapMode_Mirror: result->wrap = RW_WRAP_MIRROR; break;
-    default: result->wrap = RW_WRAP_REPEAT;
-    }
-    return true;
+static rw_color grey(float level) {
+    return rw_rgb(level, level, level);
 }
 
 /* assimp makes up a material, of a different colour for each format, where the file has none. */
@@ -95,41 +69,94 @@ static bool is_stand_in(const assimp_scene *source, unsigned index) {
            !strcmp(name.data, AI_DEFAULT_MATERIAL_NAME);
 }
 
-static void read_color(const assimp_scene *source, const struct aiMesh *mesh,
-                       model_material *result) {
-    const struct aiMaterial *material = source->scene->mMaterials[mesh->mMaterialIndex];
-    struct aiColor4D given;
-    bool textured = result->image != MODEL_NONE;
-    bool has_color =
-        !is_stand_in(source, mesh->mMaterialIndex) &&
-        aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &given) == aiReturn_SUCCESS;
-    /* Outside glTF, exporters write black where a texture takes the colour's place. */
-    if (has_color && !source->format->linear_colors && !given.r && !given.g && !given.b)
-        has_color = !aiGetMaterialTextureCount(material, aiTextureType_DIFFUSE);
-
-    if (has_color) {
-        result->color[0] = assimp_srgb(source, given.r);
-        result->color[1] = assimp_srgb(source, given.g);
-        result->color[2] = assimp_srgb(source, given.b);
-    } else {
-        for (int i = 0; i < 3; i++) result->color[i] = textured || mesh->mColors[0] ? 1 : MID_GREY;
-    }
+/* The Blinn-Phong highlight that is about as wide and as bright as that of glTF's roughness. */
+static void read_roughness(const struct aiMaterial *given, rw_skin_desc *skin) {
+    float roughness = assimp_unit(assimp_real(given, AI_MATKEY_ROUGHNESS_FACTOR, 1));
+    float power = fminf(2 / fmaxf(powf(roughness, 4), 1 / HIGHEST_POWER) - 2, HIGHEST_POWER);
+    if (power < 1) return;
+    skin->power = power;
+    skin->specular = grey(srgb_from_linear(REFLECTANCE * power / 8));
 }
 
-bool assimp_read_material(const assimp_scene *source, const struct aiMesh *mesh, uint32_t *material,
-                          const struct aiVector3D **uvs) {
+/* A power of 0 is how files turn highlights off. */
+static void read_specular(const assimp_scene *source, const struct aiMaterial *given,
+                          rw_skin_desc *skin) {
+    float power = assimp_real(given, AI_MATKEY_SHININESS, 0);
+    if (power <= 0) return;
+    skin->power = fminf(power, HIGHEST_POWER);
+    rw_color tint = color(source, given, AI_MATKEY_COLOR_SPECULAR);
+    float strength = assimp_unit(assimp_real(given, AI_MATKEY_SHININESS_STRENGTH, 1));
+    skin->specular = rw_rgb(tint.r * strength, tint.g * strength, tint.b * strength);
+}
+
+static void read_alpha_mode(const struct aiMaterial *given, rw_skin_desc *skin) {
+    struct aiString mode = {0};
+    aiGetMaterialString(given, ALPHA_MODE_KEY, &mode);
+    skin->cutoff = assimp_unit(assimp_real(given, ALPHA_CUTOFF_KEY, 0.5f));
+    if (!strcmp(mode.data, "BLEND"))
+        skin->blend = RW_BLEND_ALPHA;
+    else if (!strcmp(mode.data, "MASK") && skin->cutoff > 0)
+        skin->blend = RW_BLEND_CUTOUT;
+}
+
+/* Files that are not meant to be invisible often have an opacity of 0. */
+static void read_opacity(const struct aiMaterial *given, rw_skin_desc *skin) {
+    skin->color.a = assimp_unit(assimp_real(given, AI_MATKEY_OPACITY, skin->color.a));
+    if (skin->color.a > 0 && skin->color.a < 1) skin->blend = RW_BLEND_ALPHA;
+}
+
+static void read_settings(const assimp_scene *source, const struct aiMaterial *given,
+                          rw_skin_desc *skin) {
+    skin->color = color(source, given, AI_MATKEY_COLOR_DIFFUSE);
+    skin->emissive = color(source, given, AI_MATKEY_COLOR_EMISSIVE);
+    if (source->format->physical) {
+        read_roughness(given, skin);
+        read_alpha_mode(given, skin);
+    } else {
+        read_specular(source, given, skin);
+        read_opacity(given, skin);
+    }
+    if (skin->blend == RW_BLEND_OPAQUE) skin->color.a = 1;
+}
+
+static bool read_material(const assimp_scene *source, const struct aiMesh *mesh,
+                          model_material *result) {
+    const struct aiMaterial *given = source->scene->mMaterials[mesh->mMaterialIndex];
+    rw_skin_desc *skin = &result->skin;
+    skin->unlit = assimp_integer(given, AI_MATKEY_SHADING_MODEL) == aiShadingMode_NoShading;
+    if (source->format->two_sided || flag(given, AI_MATKEY_TWOSIDED)) skin->cull = RW_CULL_NONE;
+    skin->color.a = 1;
+    if (!is_stand_in(source, mesh->mMaterialIndex)) read_settings(source, given, skin);
+    if (!assimp_read_maps(source, mesh, result)) return false;
+
+    /* Outside glTF, exporters write black where a texture takes the colour's place. */
+    rw_color diffuse = skin->color;
+    bool replaced = !source->format->physical && diffuse.r + diffuse.g + diffuse.b == 0 &&
+                    aiGetMaterialTextureCount(given, aiTextureType_DIFFUSE);
+    if (replaced || !diffuse.exact) {
+        skin->color = grey(result->color_mapped || mesh->mColors[0] ? 1 : MID_GREY);
+        skin->color.a = diffuse.a;
+    }
+    return true;
+}
+
+/* All that `read_material` depends on. */
+static uint64_t origin_of(const struct aiMesh *mesh) {
+    uint64_t origin = (uint64_t)mesh->mMaterialIndex << 1 | (mesh->mColors[0] != NULL);
+    for (int set = 0; set < RW_MAX_UV_SETS; set++)
+        origin = origin << 1 | (mesh->mTextureCoords[set] != NULL);
+    return origin;
+}
+
+bool assimp_read_material(const assimp_scene *source, const struct aiMesh *mesh,
+                          uint32_t *material) {
     if (mesh->mMaterialIndex >= source->scene->mNumMaterials)
         return loader_malformed(source->loader, "a mesh uses material %u, but there are only %u",
                                 mesh->mMaterialIndex, source->scene->mNumMaterials);
-    const struct aiMaterial *given = source->scene->mMaterials[mesh->mMaterialIndex];
-    model_material result = {
-        .unlit = integer(given, AI_MATKEY_SHADING_MODEL) == aiShadingMode_NoShading,
-        .two_sided = source->format->two_sided || flag(given, AI_MATKEY_TWOSIDED),
-        .image = MODEL_NONE,
-    };
-    *uvs = NULL;
-    if (!read_texture(source, mesh, &result, uvs)) return false;
-    read_color(source, mesh, &result);
-    *material = model_intern_material(source->loader->model, &result);
-    return *material != MODEL_NONE || loader_out_of_memory(source->loader);
+    rw_model *model = source->loader->model;
+    model_material result = {.origin = origin_of(mesh)};
+    for (*material = 0; *material < model->materials.count; ++*material)
+        if (model->materials.items[*material].origin == result.origin) return true;
+    return read_material(source, mesh, &result) &&
+           (array_push(&model->materials, result) || loader_out_of_memory(source->loader));
 }

@@ -67,25 +67,31 @@ static bool has_usable_normals(const struct aiMesh *from) {
     return unusable <= from->mNumVertices / 100;
 }
 
-static bool read_colors(const assimp_scene *source, const struct aiColor4D *from,
+static bool read_colors(const assimp_scene *source, const struct aiColor4D *from, bool opaque,
                         model_mesh *mesh) {
     uint8_t(*colors)[4] = model_add_column(mesh, MODEL_COLOR);
     for (size_t i = 0; colors && i < mesh->vertex_count; i++) {
         const float rgb[] = {from[i].r, from[i].g, from[i].b};
         for (int k = 0; k < 3; k++) colors[i][k] = lroundf(255 * assimp_srgb(source, rgb[k]));
-        colors[i][3] = 255;
+        colors[i][3] = opaque ? 255 : lroundf(255 * assimp_unit(from[i].a));
     }
     return colors;
 }
 
-/* Whatever the format, assimp puts uv (0, 0) at the bottom left. */
-static bool read_uvs(const struct aiVector3D *from, model_mesh *mesh) {
-    float(*uvs)[2] = model_add_column(mesh, MODEL_UV);
-    for (size_t i = 0; uvs && i < mesh->vertex_count; i++) {
-        uvs[i][0] = from[i].x;
-        uvs[i][1] = 1 - from[i].y;
+/* Only the sets that the material uses. Whatever the format, assimp has (0, 0) at the bottom left.
+ */
+static bool read_uvs(const struct aiMesh *from, const model_material *material, model_mesh *mesh) {
+    for (size_t stage = 0; stage < material->stage_count; stage++) {
+        uint32_t set = material->skin.stages[stage].uv;
+        if (mesh->columns[MODEL_UV0 + set]) continue;
+        float(*uvs)[2] = model_add_column(mesh, MODEL_UV0 + set);
+        if (!uvs) return false;
+        for (size_t i = 0; i < mesh->vertex_count; i++) {
+            uvs[i][0] = from->mTextureCoords[set][i].x;
+            uvs[i][1] = 1 - from->mTextureCoords[set][i].y;
+        }
     }
-    return uvs;
+    return true;
 }
 
 /* This comes last, since computing normals renumbers the vertices. */
@@ -102,11 +108,12 @@ bool assimp_read_mesh(const assimp_scene *source, const struct aiMesh *from, boo
         return loader_out_of_memory(source->loader);
     model_mesh *mesh = &array_last(&model->meshes);
 
-    const struct aiVector3D *uvs;
-    if (!assimp_read_material(source, from, &mesh->material, &uvs)) return false;
+    if (!assimp_read_material(source, from, &mesh->material)) return false;
+    const model_material *material = &model->materials.items[mesh->material];
+    bool opaque = material->skin.blend == RW_BLEND_OPAQUE;
     bool read = read_faces(from, reversed, mesh) &&
                 read_vectors(from->mVertices, mesh, MODEL_POSITION) &&
-                (!from->mColors[0] || read_colors(source, from->mColors[0], mesh)) &&
-                (!uvs || read_uvs(uvs, mesh)) && read_normals(source, from, mesh);
+                (!from->mColors[0] || read_colors(source, from->mColors[0], opaque, mesh)) &&
+                read_uvs(from, material, mesh) && read_normals(source, from, mesh);
     return read || loader_out_of_memory(source->loader);
 }

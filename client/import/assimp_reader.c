@@ -14,7 +14,7 @@
 
 /* The last row matches every importer. */
 static const assimp_format formats[] = {
-    {"glTF2", .linear_colors = true, .flat = true, .stand_in_last = true},
+    {"glTF2", .physical = true, .flat = true, .stand_in_last = true},
     {"XFile", .left_handed = true, .winds_as_placed = true},
     {"Wavefront", .two_sided = true},
     {"(STL)", .z_up = true, .two_sided = true, .flat = true, .ignore_normals = true},

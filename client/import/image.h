@@ -1,17 +1,30 @@
-/* A model's textures. One that cannot be read gets a warning, and never fails the load. */
+/* Decoded images. These functions give an error's cause alone, and their callers name the file. */
 #pragma once
 
-#include "client/import/loader.h"
+#include "client/import/fault.h"
 
-/* An image that lies within the model file. */
-typedef struct {
-    const void *data;
-    size_t size;            /* of a whole image file, such as a PNG; or 0, and then: */
-    uint32_t width, height; /* of BGRA texels */
-} embedded_image;
+#include <renderwire_import.h>
 
-/* Gives the index of the image that the file calls `source`, reading it the first time: from
- * `embedded`, or if that is NULL from a file beside the model. The index is MODEL_NONE if it cannot
- * be read. False only if memory ran out. */
-bool image_intern(model_loader *loader, const char *source, const embedded_image *embedded,
-                  uint32_t *index);
+struct rw_image {
+    rw_texture_desc desc; /* its data are `texels` */
+    uint8_t texels[];
+};
+
+/* Sets the cause, and gives NULL. */
+#define image_fail(cause, code, ...) (fault_set(cause, code, NULL, __VA_ARGS__), (rw_image *)NULL)
+
+static inline bool image_compressed(rw_texture_format format) {
+    return format >= RW_TEXTURE_BC1 && format <= RW_TEXTURE_BC3;
+}
+
+/* For the formats of 8 bits a channel. */
+size_t image_channels(rw_texture_format format);
+
+/* The bytes of a texture's data, with all its levels. */
+uint64_t image_size(const rw_texture_desc *shape);
+
+/* An image like `shape`, with its texels still to be written. `cause` may be NULL. */
+rw_image *image_create(rw_texture_desc shape, rw_error *cause);
+
+rw_image *image_decode(rw_bytes file, rw_error *cause);
+rw_image *image_read(const char *path, rw_error *cause);

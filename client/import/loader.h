@@ -10,7 +10,8 @@ typedef struct {
 } model_loader;
 
 /* Sets the error to the model's path and a message, and returns false. */
-#define loader_fail(loader, code, ...) (loader_set_error(loader, code, __VA_ARGS__), false)
+#define loader_fail(loader, code, ...)                                                             \
+    (fault_set((loader)->error, code, (loader)->desc->path, __VA_ARGS__), false)
 #define loader_out_of_memory(loader)                                                               \
     loader_fail(loader, RW_ERR_MEMORY, "there is not enough memory to load it")
 
@@ -19,8 +20,11 @@ typedef struct {
     loader_fail(loader, RW_ERR_MALFORMED,                                                          \
                 format "; check that the file is whole, or export it again", __VA_ARGS__)
 
-__attribute__((format(printf, 3, 4))) void loader_set_error(model_loader *loader, rw_status code,
-                                                            const char *format, ...);
-
-__attribute__((format(printf, 2, 3))) void loader_warn(const model_loader *loader,
-                                                       const char *format, ...);
+/* Tells the caller of a fault that does not stop the load. */
+#define loader_warn(loader, ...)                                                                   \
+    do {                                                                                           \
+        const rw_model_desc *desc_ = (loader)->desc;                                               \
+        rw_error warning_;                                                                         \
+        fault_set(&warning_, RW_OK, desc_->path, __VA_ARGS__);                                     \
+        if (desc_->warn) desc_->warn(warning_.message, desc_->context);                            \
+    } while (0)

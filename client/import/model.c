@@ -2,12 +2,10 @@
 
 #include "protocol/text.h"
 
-const size_t model_attribute_size[MODEL_ATTRIBUTE_COUNT] = {
-    [MODEL_POSITION] = 3 * sizeof(float),
-    [MODEL_NORMAL] = 3 * sizeof(float),
-    [MODEL_COLOR] = 4,
-    [MODEL_UV] = 2 * sizeof(float),
-};
+size_t model_attribute_size(model_attribute attribute) {
+    if (attribute == MODEL_COLOR) return 4;
+    return (attribute >= MODEL_UV0 ? 2 : 3) * sizeof(float);
+}
 
 /* Files name their nodes in any encoding, but a step in a path is UTF-8 with no slash. */
 static char *path_step(const char *name) {
@@ -32,20 +30,8 @@ model_node *model_add_node(rw_model *model, uint32_t parent, const char *name) {
     return node->name ? node : NULL;
 }
 
-static bool same_material(const model_material *a, const model_material *b) {
-    return a->color[0] == b->color[0] && a->color[1] == b->color[1] && a->color[2] == b->color[2] &&
-           a->unlit == b->unlit && a->two_sided == b->two_sided && a->image == b->image &&
-           a->filter == b->filter && a->wrap == b->wrap;
-}
-
-uint32_t model_intern_material(rw_model *model, const model_material *material) {
-    for (uint32_t i = 0; i < model->materials.count; i++)
-        if (same_material(&model->materials.items[i], material)) return i;
-    return array_push(&model->materials, *material) ? model->materials.count - 1 : MODEL_NONE;
-}
-
 void *model_add_column(model_mesh *mesh, model_attribute attribute) {
-    return mesh->columns[attribute] = calloc(mesh->vertex_count, model_attribute_size[attribute]);
+    return mesh->columns[attribute] = calloc(mesh->vertex_count, model_attribute_size(attribute));
 }
 
 void rw_model_destroy(rw_model *model) {
@@ -57,7 +43,7 @@ void rw_model_destroy(rw_model *model) {
     }
     array_each(image, &model->images) {
         free(image->source);
-        free(image->rgb);
+        rw_image_destroy(image->image);
     }
     array_deinit(&model->nodes);
     array_deinit(&model->meshes);

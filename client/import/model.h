@@ -2,36 +2,35 @@
 #pragma once
 
 #include "base/array.h"
-
-#include <renderwire_import.h>
+#include "client/import/maps.h"
 
 /* In place of an index into one of a model's arrays. */
 #define MODEL_NONE UINT32_MAX
 
 typedef struct {
     char *source; /* as the model file names it */
-    uint32_t width, height;
-    uint8_t *rgb; /* the top row first; NULL if it could not be read */
+    map_treatment treatment;
+    rw_image *image; /* NULL if it could not be read */
 } model_image;
 
 typedef struct {
-    float color[3]; /* sRGB */
-    bool unlit, two_sided;
-    uint32_t image;
-    rw_filter filter;
-    rw_wrap wrap;
+    uint64_t origin;   /* a reader's key, by which it finds the material again */
+    rw_skin_desc skin; /* whose stages have no textures yet */
+    size_t stage_count;
+    uint32_t images[RW_MAX_STAGES]; /* for each stage */
+    bool color_mapped;              /* a stage gives the surface its colour */
 } model_material;
 
 typedef enum {
     MODEL_POSITION, /* 3 floats */
     MODEL_NORMAL,   /* 3 floats */
     MODEL_COLOR,    /* 4 bytes, sRGB and alpha */
-    MODEL_UV,       /* 2 floats, from the top left */
-    MODEL_ATTRIBUTE_COUNT
+    MODEL_UV0,      /* 2 floats, from the top left; the other sets follow */
+    MODEL_ATTRIBUTE_COUNT = MODEL_UV0 + RW_MAX_UV_SETS
 } model_attribute;
 
 /* The bytes that one vertex takes in each column. */
-extern const size_t model_attribute_size[MODEL_ATTRIBUTE_COUNT];
+size_t model_attribute_size(model_attribute attribute);
 
 typedef struct {
     rw_primitive primitive; /* triangles, lines or points */
@@ -58,9 +57,6 @@ struct rw_model {
 
 /* Appends a node with no transform and no mesh. NULL if memory ran out. `name` may be NULL. */
 model_node *model_add_node(rw_model *model, uint32_t parent, const char *name);
-
-/* The index of an equal material, which is added if need be. MODEL_NONE if memory ran out. */
-uint32_t model_intern_material(rw_model *model, const model_material *material);
 
 /* Gives the mesh a column of `vertex_count` zeros. NULL if memory ran out. */
 void *model_add_column(model_mesh *mesh, model_attribute attribute);

@@ -20,25 +20,16 @@ static void report_no_memory(rw_error *error) {
                             .message = "there is not enough memory to send the model"};
 }
 
-static rw_texture upload_image(rw_client *client, const model_image *image) {
-    rw_texture_desc desc = {
-        .width = image->width,
-        .height = image->height,
-        .format = RW_TEXTURE_RGB8,
-        .data = {image->rgb, (size_t)3 * image->width * image->height},
-    };
-    return rw_texture_create(client, &desc);
-}
-
-static rw_skin upload_material(const rw_prefab *prefab, const model_material *material) {
-    rw_skin_desc desc = {
-        .color = rw_rgb(material->color[0], material->color[1], material->color[2]),
-        .unlit = material->unlit,
-        .cull = material->two_sided ? RW_CULL_NONE : RW_CULL_BACK,
-        .stages[0] = {.filter = material->filter, .wrap = material->wrap},
-    };
-    if (material->image != MODEL_NONE)
-        desc.stages[0].texture = prefab->textures.items[material->image];
+/* An image is sent when a material first needs it, since some are only the source of others. */
+static rw_skin upload_material(rw_prefab *prefab, const model_material *material) {
+    rw_skin_desc desc = material->skin;
+    for (size_t i = 0; i < material->stage_count; i++) {
+        const rw_image *image = prefab->model->images.items[material->images[i]].image;
+        rw_texture *texture = &prefab->textures.items[material->images[i]];
+        if (!texture->id) *texture = rw_texture_create(prefab->client, &image->desc);
+        if (!texture->id) return (rw_skin){0};
+        desc.stages[i].texture = *texture;
+    }
     return rw_skin_create(prefab->client, &desc);
 }
 
@@ -56,12 +47,12 @@ static rw_mesh upload_mesh(rw_client *client, const model_mesh *mesh) {
         [MODEL_POSITION] = &desc.position.buffer,
         [MODEL_NORMAL] = &desc.normal.buffer,
         [MODEL_COLOR] = &desc.color.buffer,
-        [MODEL_UV] = &desc.uv[0].buffer,
     };
+    for (int set = 0; set < RW_MAX_UV_SETS; set++) buffers[MODEL_UV0 + set] = &desc.uv[set].buffer;
     rw_bytes indices = {mesh->indices, mesh->index_count * sizeof *mesh->indices};
     bool sent = upload_buffer(client, RW_INDEX_BUFFER, indices, &desc.indices);
     for (int i = 0; sent && i < MODEL_ATTRIBUTE_COUNT; i++) {
-        rw_bytes column = {mesh->columns[i], mesh->vertex_count * model_attribute_size[i]};
+        rw_bytes column = {mesh->columns[i], mesh->vertex_count * model_attribute_size(i)};
         sent = upload_buffer(client, RW_VERTEX_BUFFER, column, buffers[i]);
     }
     rw_mesh created = sent ? rw_mesh_create(client, &desc) : (rw_mesh){0};
@@ -79,11 +70,8 @@ static bool reserve(rw_prefab *prefab) {
 }
 
 static bool upload(rw_prefab *prefab) {
-    array_each(image, &prefab->model->images) {
-        rw_texture texture = {0};
-        if (image->rgb && !(texture = upload_image(prefab->client, image)).id) return false;
-        prefab->textures.items[prefab->textures.count++] = texture;
-    }
+    while (prefab->textures.count < prefab->model->images.count)
+        prefab->textures.items[prefab->textures.count++] = (rw_texture){0};
     array_each(material, &prefab->model->materials) {
         rw_skin skin = upload_material(prefab, material);
         if (!skin.id) return false;

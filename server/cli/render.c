@@ -13,7 +13,7 @@
 
 static const char HELP[] =
     "Usage: renderwire render MODEL -o OUT.png [OPTION]...\n"
-    "Draws a model file, framed automatically. It needs no running server and no display.\n"
+    "Draws a model file, framed and lit automatically. It needs no server and no display.\n"
     "\n"
     "  -o, --output FILE       the PNG to write\n"
     "      --size WxH          in pixels (default 1024x768)\n"
@@ -133,11 +133,24 @@ static void print_warning(const char *message, void *context) {
     fprintf(stderr, "renderwire: warning: %s\n", message);
 }
 
+/* The server frames a scene from +X, -Y and above. The key light stands high on the camera's left,
+ * the fill low on its right, and a third behind the model sets it off from the background. */
+static void add_lights(rw_client *client) {
+    static const rw_light_desc LIGHTS[] = {
+        {.direction = {0.15, 0.8, -0.9}, .intensity = 0.85, .shadow_softness = 4},
+        {.direction = {-1, 0.05, -0.2}, .intensity = 0.3, .no_shadows = true},
+        {.direction = {0.2, -1, -0.5}, .intensity = 0.2, .no_shadows = true},
+        {.kind = RW_LIGHT_AMBIENT, .intensity = 0.22},
+    };
+    for (size_t i = 0; i < COUNT_OF(LIGHTS); i++) rw_light_create(client, &LIGHTS[i]);
+}
+
 static bool show_model(rw_client *client, const rw_model *model, rw_error *error) {
     rw_prefab *prefab = rw_prefab_create(client, model, error);
     bool placed = prefab && rw_prefab_place(prefab, NULL, error).id;
     rw_prefab_destroy(prefab);
     if (!placed) return false;
+    add_lights(client);
 
     rw_commit_result result = {0};
     if (rw_commit_wait(client, &result) == RW_OK) return true;

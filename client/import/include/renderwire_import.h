@@ -1,4 +1,4 @@
-/* librenderwire-import: reads model files, and shows them through a client.
+/* librenderwire-import: reads model and image files, and shows them through a client.
  *
  *     rw_model *duck = rw_model_load(&(rw_model_desc){.path = "duck.glb"}, &error);
  *     rw_prefab *prefab = rw_prefab_create(client, duck, &error);
@@ -18,6 +18,28 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* ---- Images ---- */
+
+typedef struct rw_image rw_image;
+
+/* Reads a PNG, JPEG, BMP, TGA or DDS file, whatever its name ends in. It needs no server. Grey
+ * stays grey, and BC1 to BC3 stay compressed, with their mipmaps. Fails with RW_ERR_BAD_ARGUMENT if
+ * the file cannot be opened, RW_ERR_MALFORMED if it is broken or no image, and RW_ERR_UNSUPPORTED
+ * for other kinds of DDS. */
+rw_image *rw_image_load(const char *path, rw_error *error);
+
+/* Likewise, from a file's bytes. `name` is for the error, and may be NULL. */
+rw_image *rw_image_decode(rw_bytes file, const char *name, rw_error *error);
+
+/* Its size, format and texels, ready for `rw_texture_create`. It lasts as long as the image. */
+const rw_texture_desc *rw_image_view(const rw_image *image);
+
+/* `image` may be NULL. */
+void rw_image_destroy(rw_image *image);
+
+/* Loads an image and creates a texture from it. */
+rw_texture rw_texture_load(rw_client *client, const char *path, rw_error *error);
 
 /* ---- Models: a file's contents, in this process's memory ---- */
 
