@@ -4,8 +4,8 @@ find_program(GLAD glad HINTS /usr/bin REQUIRED)
 
 add_custom_command(
   OUTPUT glad/src/gl.c glad/include/glad/gl.h
-  COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.5 --extensions GL_ARB_shader_draw_parameters
-          --out-path glad c
+  COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.5 --out-path glad --extensions
+          GL_ARB_shader_draw_parameters,GL_EXT_texture_compression_s3tc,GL_EXT_texture_filter_anisotropic c
   VERBATIM)
 add_library(renderwire_glad STATIC glad/src/gl.c)
 target_include_directories(renderwire_glad SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/glad/include)
@@ -14,7 +14,12 @@ target_compile_options(renderwire_glad PRIVATE -w -O1)
 add_library(renderwire_renderer STATIC
   buffer.c renderer.c
   null/null.c
-  gl/calls.c gl/context.c gl/draw.c gl/gl.c gl/pictures.c gl/programs.c gl/resources.c
-  gl/staging.c gl/targets.c)
-renderwire_embed(renderwire_renderer gl/surface.glsl gl/surface.vert gl/surface.frag)
+  gl/calls.c gl/context.c gl/draw.c gl/gl.c gl/inputs.c gl/pictures.c gl/programs.c gl/raster.c
+  gl/resources.c gl/shadow_maps.c gl/source.c gl/staging.c gl/targets.c gl/textures.c
+  gl/uniforms.c gl/variant.c)
+set(shaders
+  colormap.glsl common.glsl facing.glsl inputs.glsl lighting.glsl lights.glsl marks.geom
+  placing.glsl shadows.glsl stages.glsl surface.frag surface.vert varyings.glsl)
+list(TRANSFORM shaders PREPEND gl/shaders/)
+renderwire_embed(renderwire_renderer ${shaders})
 target_link_libraries(renderwire_renderer PUBLIC renderwire_base PRIVATE renderwire_glad PkgConfig::EGL)

@@ -2,34 +2,27 @@
 #pragma once
 
 #include "renderer/gl/calls.h"
+#include "renderer/gl/inputs.h"
 #include "renderer/gl/programs.h"
-#include "renderer/gl/resources.h"
-
-/* How an input is laid out, as last told to OpenGL. */
-typedef struct {
-    GLint components; /* 0 while the input is off */
-    GLenum type;
-    GLuint divisor;
-} gl_input_format;
+#include "renderer/gl/textures.h"
 
 typedef struct {
     gl_resources resources;
+    gl_samplers samplers;
     gl_programs programs;
-    bool is_llvmpipe;
-    GLuint vertex_array;
-    gl_input_format formats[GL_INPUT_COUNT];
-    size_t uniform_stride;
-    ARRAY(uint8_t) uniforms; /* a gl_uniforms for each draw */
+    gl_inputs inputs;
     gl_commands commands;
-    gl_staged staged_uniforms, staged_placements;
+    bool is_llvmpipe;
+    uint64_t draw_calls; /* in this frame */
 } gl_drawer;
 
 void gl_drawer_init(gl_drawer *drawer);
 void gl_drawer_deinit(gl_drawer *drawer);
 
-/* Starts a frame, and uploads what its passes share. */
-bool gl_drawer_prepare(gl_drawer *drawer, const gpu_draw_list *list, gpu_error *error);
+void gl_drawer_begin_frame(gl_drawer *drawer);
 
-/* Draws the list into the bound framebuffer, writing these planes. */
-bool gl_drawer_pass(gl_drawer *drawer, const gpu_draw_list *list, uint32_t planes,
-                    gpu_error *error);
+/* Uploads what the passes over one list share. */
+void gl_drawer_begin_list(gl_drawer *drawer, const gpu_draw_list *list);
+
+/* Draws that list into the bound framebuffer. */
+bool gl_drawer_pass(gl_drawer *drawer, const gl_pass *pass, gpu_error *error);

@@ -2,6 +2,7 @@
 #include "renderer/gl/context.h"
 #include "renderer/gl/draw.h"
 #include "renderer/gl/pictures.h"
+#include "renderer/gl/shadow_maps.h"
 #include "renderer/gl/targets.h"
 
 #include <stdio.h>
@@ -12,7 +13,7 @@ typedef struct {
     gl_drawer drawer;
     gl_targets targets;
     gl_pictures pictures;
-    uint64_t draw_calls; /* in this frame */
+    gl_shadow_maps shadow_maps;
 } gl_renderer;
 
 static bool no_room(const gpu_view *view, gpu_error *error) {
@@ -20,13 +21,28 @@ static bool no_room(const gpu_view *view, gpu_error *error) {
                     view->height);
 }
 
-static bool draw_pass(gl_renderer *gl, const gpu_draw_list *list, GLuint framebuffer,
-                      uint32_t planes, gpu_error *error) {
-    if (!framebuffer) return no_room(&list->view, error);
-    gl_target_begin(framebuffer, &list->view, planes);
+static bool draw_shadows(gl_renderer *gl, const gpu_draw_list *list, gpu_error *error) {
+    const gpu_lighting *lighting = &list->lighting;
+    if (!lighting->cascade_count || !gpu_wants(list->view.planes, GPU_PLANE_COLOR)) return true;
+    const gpu_view *view = &lighting->cascades[0].casters->view;
+    if (!gl_shadow_maps_fit(&gl->shadow_maps, view, lighting->cascade_count))
+        return gpu_fail(error, "the device has not enough memory for %u shadow maps of %ux%u",
+                        lighting->cascade_count, view->width, view->height);
+    for (uint32_t i = 0; i < lighting->cascade_count; i++) {
+        gl_pass pass = {.list = lighting->cascades[i].casters, .casts_shadows = true};
+        gl_target_begin(gl->shadow_maps.framebuffers[i], view, 0);
+        gl_drawer_begin_list(&gl->drawer, pass.list);
+        if (!gl_drawer_pass(&gl->drawer, &pass, error)) return false;
+    }
+    glBindTextureUnit(GL_UNIT_SHADOW_MAPS, gl->shadow_maps.texture);
+    return true;
+}
+
+static bool draw_pass(gl_renderer *gl, gl_pass pass, GLuint framebuffer, gpu_error *error) {
+    if (!framebuffer) return no_room(&pass.list->view, error);
+    gl_target_begin(framebuffer, &pass.list->view, pass.planes);
     glFlush(); /* llvmpipe then clears on its other threads while this one transforms vertices */
-    gl->draw_calls += list->draws.count;
-    return gl_drawer_pass(&gl->drawer, list, planes, error);
+    return gl_drawer_pass(&gl->drawer, &pass, error);
 }
 
 /* All planes in one pass; but depths and labels must not be averaged, so multisampled colour has a
@@ -35,13 +51,15 @@ static bool draw_planes(gl_renderer *gl, const gpu_draw_list *list, GLuint resul
                         gpu_error *error) {
     const gpu_view *view = &list->view;
     const uint32_t color = 1u << GPU_PLANE_COLOR;
+    gl_drawer_begin_list(&gl->drawer, list);
     if (view->samples == 1 || !(view->planes & color))
-        return draw_pass(gl, list, result, view->planes, error);
+        return draw_pass(gl, (gl_pass){.list = list, .planes = view->planes}, result, error);
 
-    if (view->planes != color && !draw_pass(gl, list, result, view->planes & ~color, error))
-        return false;
+    gl_pass exact = {.list = list, .planes = view->planes & ~color};
+    if (exact.planes && !draw_pass(gl, exact, result, error)) return false;
     GLuint sampled = gl_target_for(&gl->targets, view, color, view->samples);
-    if (!draw_pass(gl, list, sampled, color, error)) return false;
+    gl_pass smooth = {.list = list, .planes = color, .multisampled = true};
+    if (!draw_pass(gl, smooth, sampled, error)) return false;
     gl_target_resolve_color(sampled, result, view);
     return true;
 }
@@ -51,8 +69,8 @@ static bool draw_picture(gl_renderer *gl, const gpu_draw_list *list, gl_picture 
     GLuint result = gl_target_for(&gl->targets, &list->view, list->view.planes, 1);
     if (!result) return no_room(&list->view, error);
     glBeginQuery(GL_TIME_ELAPSED, picture->timer);
-    bool drawn =
-        gl_drawer_prepare(&gl->drawer, list, error) && draw_planes(gl, list, result, error);
+    gl_drawer_begin_frame(&gl->drawer);
+    bool drawn = draw_shadows(gl, list, error) && draw_planes(gl, list, result, error);
     glEndQuery(GL_TIME_ELAPSED);
     if (!drawn) return false;
     gl_picture_read(picture, result, &list->view);
@@ -63,7 +81,6 @@ static bool draw_picture(gl_renderer *gl, const gpu_draw_list *list, gl_picture 
 static gpu_picture *submit(gpu_renderer *renderer, const gpu_draw_list *list, gpu_error *error) {
     gl_renderer *gl = (gl_renderer *)renderer;
     while (glGetError()) continue; /* left by a frame that failed */
-    gl->draw_calls = 0;
     gl_picture *picture = gl_picture_obtain(&gl->pictures, &list->view);
     if (!picture) return (void)no_room(&list->view, error), NULL;
     if (!draw_picture(gl, list, picture, error)) {
@@ -71,7 +88,7 @@ static gpu_picture *submit(gpu_renderer *renderer, const gpu_draw_list *list, gp
         return NULL;
     }
     picture->frame = gl->drawer.resources.staging.frame;
-    picture->base.draw_calls = gl->draw_calls;
+    picture->base.draw_calls = gl->drawer.draw_calls;
     picture->base.uploaded_bytes = gl->drawer.resources.uploaded_bytes;
     return &picture->base;
 }
@@ -96,10 +113,24 @@ static void forget_texture(gpu_renderer *renderer, gpu_texture *texture) {
     gl_forget_texture(&((gl_renderer *)renderer)->drawer.resources, texture);
 }
 
+static bool check_shader(gpu_renderer *renderer, gpu_shader *shader, gpu_error *error) {
+    gl_variant variant = gl_trial_variant(shader);
+    if (gl_program_for(&((gl_renderer *)renderer)->drawer.programs, &variant, shader, error))
+        return true;
+    gl_forget_shader(shader);
+    return false;
+}
+
+static void forget_shader(gpu_renderer *renderer, gpu_shader *shader) {
+    (void)renderer;
+    gl_forget_shader(shader);
+}
+
 static void trim(gpu_renderer *renderer) {
     gl_renderer *gl = (gl_renderer *)renderer;
     gl_pictures_trim(&gl->pictures);
     gl_targets_trim(&gl->targets);
+    gl_shadow_maps_trim(&gl->shadow_maps);
     gl_staging_trim(&gl->drawer.resources.staging, UINT64_MAX);
 }
 
@@ -134,6 +165,8 @@ gpu_renderer *gpu_open_gl(const char *device, gpu_error *error) {
         .release = release,
         .forget_buffer = forget_buffer,
         .forget_texture = forget_texture,
+        .check_shader = check_shader,
+        .forget_shader = forget_shader,
         .trim = trim,
         .close = close_renderer,
     };

@@ -1,61 +1,94 @@
 #include "renderer/gl/programs.h"
 
-extern const char embedded_surface_glsl[], embedded_surface_vert[], embedded_surface_frag[];
+#include "renderer/gl/source.h"
 
-static const char *const DEFINITIONS[] = {
-#define X(name) "#define " #name "\n",
-    GL_FEATURES(X)
-#undef X
+#include <ctype.h>
+#include <string.h>
+
+struct gl_program {
+    gl_variant variant;
+    GLuint name;
+    gl_program *next;
 };
 
-static bool attach_shader(GLuint program, GLenum stage, gl_variant variant, gpu_error *error) {
-    bool vertex = stage == GL_VERTEX_SHADER;
-    const char *parts[COUNT_OF(DEFINITIONS) + 4] = {
-        "#version 450\n",
-        vertex ? "#extension GL_ARB_shader_draw_parameters : require\n#define VARYING out\n"
-               : "#define VARYING in\n"};
-    GLsizei count = 2;
-    for (gl_feature feature = 0; feature < COUNT_OF(DEFINITIONS); feature++)
-        if (gl_has(variant, feature)) parts[count++] = DEFINITIONS[feature];
-    parts[count++] = embedded_surface_glsl;
-    parts[count++] = vertex ? embedded_surface_vert : embedded_surface_frag;
+static bool fail_with_log(gpu_error *error, const char *culprit, PFNGLGETSHADERINFOLOGPROC get_log,
+                          GLuint object) {
+    char log[sizeof error->message];
+    GLsizei length = 0;
+    get_log(object, sizeof log, &length, log);
+    while (length && isspace((unsigned char)log[length - 1])) length--;
+    return gpu_fail(error, "%s: %.*s", culprit, length, log);
+}
 
+static bool attach_shader(const gl_program *program, GLenum stage, const char *name,
+                          const gpu_shader *custom, gpu_error *error) {
+    gl_source source;
+    gl_source_init(&source, stage, &program->variant, custom);
     GLuint shader = glCreateShader(stage);
     GLint compiled = 0;
-    glShaderSource(shader, count, parts, NULL);
+    glShaderSource(shader, source.count, source.parts, NULL);
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (!compiled) glGetShaderInfoLog(shader, sizeof error->message, NULL, error->message);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-    return compiled;
+    glAttachShader(program->name, shader);
+    glDeleteShader(shader); /* when its program goes */
+    return compiled || fail_with_log(error, name, glGetShaderInfoLog, shader);
 }
 
-static bool build_program(GLuint program, gl_variant variant, gpu_error *error) {
-    if (!attach_shader(program, GL_VERTEX_SHADER, variant, error) ||
-        !attach_shader(program, GL_FRAGMENT_SHADER, variant, error))
+static bool build_program(const gl_program *program, const gpu_shader *custom, gpu_error *error) {
+    bool wide = program->variant.features & (gl_bit(WIDE_LINES) | gl_bit(WIDE_POINTS));
+    if (!attach_shader(program, GL_VERTEX_SHADER, "vertex", custom, error) ||
+        (wide && !attach_shader(program, GL_GEOMETRY_SHADER, "marks", custom, error)) ||
+        !attach_shader(program, GL_FRAGMENT_SHADER, "surface", custom, error))
         return false;
     GLint linked = 0;
-    glLinkProgram(program);
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (!linked) glGetProgramInfoLog(program, sizeof error->message, NULL, error->message);
-    return linked;
+    glLinkProgram(program->name);
+    glGetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    return linked || fail_with_log(error, "linking", glGetProgramInfoLog, program->name);
 }
 
-GLuint gl_program_for(gl_programs *programs, gl_variant variant, gpu_error *error) {
-    array_each(program, programs)
-        if (program->variant == variant) return program->name;
+static uint8_t hash_of(const gl_variant *variant) {
+    uint64_t words[sizeof *variant / sizeof(uint64_t)], hash = 0;
+    memcpy(words, variant, sizeof words);
+    for (size_t i = 0; i < COUNT_OF(words); i++) hash = (hash ^ words[i]) * 0x9E3779B97F4A7C15u;
+    return (uint8_t)(hash >> 56);
+}
 
-    gl_program program = {variant, glCreateProgram()};
-    if (build_program(program.name, variant, error)) {
-        if (array_push(programs, program)) return program.name;
-        gpu_error_set(error, "there is not enough memory");
-    }
-    glDeleteProgram(program.name);
+static GLuint no_memory(gpu_error *error) {
+    gpu_error_set(error, "there is not enough memory");
+    return 0;
+}
+
+GLuint gl_program_for(gl_programs *programs, const gl_variant *variant, gpu_shader *custom,
+                      gpu_error *error) {
+    if (custom && !custom->resident) custom->resident = calloc(1, sizeof *programs);
+    if (custom) programs = custom->resident;
+    if (!programs) return no_memory(error);
+
+    gl_program **first = &programs->by_hash[hash_of(variant)];
+    for (const gl_program *known = *first; known; known = known->next)
+        if (!memcmp(&known->variant, variant, sizeof *variant)) return known->name;
+
+    gl_program *program = malloc(sizeof *program);
+    if (!program) return no_memory(error);
+    *program = (gl_program){*variant, glCreateProgram(), *first};
+    if (build_program(program, custom, error)) return (*first = program)->name;
+    glDeleteProgram(program->name);
+    free(program);
     return 0;
 }
 
 void gl_programs_deinit(gl_programs *programs) {
-    array_each(program, programs) glDeleteProgram(program->name);
-    array_deinit(programs);
+    for (size_t i = 0; i < COUNT_OF(programs->by_hash); i++)
+        while (programs->by_hash[i]) {
+            gl_program *program = programs->by_hash[i];
+            programs->by_hash[i] = program->next;
+            glDeleteProgram(program->name);
+            free(program);
+        }
+}
+
+void gl_forget_shader(gpu_shader *shader) {
+    if (shader->resident) gl_programs_deinit(shader->resident);
+    free(shader->resident);
+    shader->resident = NULL;
 }

@@ -23,7 +23,7 @@ static gl_chunk *add_chunk(gl_staging *staging, size_t size) {
     return NULL;
 }
 
-gl_staged gl_stage(gl_staging *staging, const void *bytes, size_t size) {
+gl_staged gl_stage_room(gl_staging *staging, size_t size) {
     gl_chunk *best = NULL;
     array_each(chunk, &staging->chunks) {
         if (chunk->used + size <= chunk->capacity && (!best || chunk->capacity < best->capacity))
@@ -32,10 +32,15 @@ gl_staged gl_stage(gl_staging *staging, const void *bytes, size_t size) {
     if (!best) best = add_chunk(staging, size);
     if (!best) return (gl_staged){0};
 
-    gl_staged staged = {best->name, best->used};
-    memcpy(best->mapped + best->used, bytes, size);
+    gl_staged staged = {best->name, best->used, best->mapped + best->used};
     best->used += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     best->frame = staging->frame;
+    return staged;
+}
+
+gl_staged gl_stage(gl_staging *staging, const void *bytes, size_t size) {
+    gl_staged staged = gl_stage_room(staging, size);
+    if (staged.name) memcpy(staged.mapped, bytes, size);
     return staged;
 }
 

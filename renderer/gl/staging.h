@@ -22,11 +22,14 @@ typedef struct {
 typedef struct {
     GLuint name; /* 0 if memory ran out */
     size_t offset;
+    uint8_t *mapped; /* only to be written */
 } gl_staged;
 
 void gl_staging_begin_frame(gl_staging *staging);
 
-/* Copies bytes to where the device can read them during this frame. */
+/* Memory for the caller to fill, which the device can read during this frame. */
+gl_staged gl_stage_room(gl_staging *staging, size_t size);
+/* Likewise, filled with a copy of these bytes. */
 gl_staged gl_stage(gl_staging *staging, const void *bytes, size_t size);
 
 /* Frees the chunks that no frame since `frame` has used. */

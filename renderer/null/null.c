@@ -1,14 +1,16 @@
 /* A renderer with no device. It counts what a real one would do and returns empty pictures, which
  * suits a server that only takes streams in, and measuring the scene alone. */
 #include "renderer/renderer.h"
+#include "renderer/texels.h"
 
 typedef struct {
     gpu_picture base;
     uint32_t pixels[];
 } null_picture;
 
-static uint64_t count_upload(gpu_renderer *renderer, gpu_buffer *buffer) {
+static uint64_t count_buffer(gpu_renderer *renderer, gpu_buffer *buffer) {
     if (!buffer) return 0;
+    if (buffer->same_as) buffer = buffer->same_as;
     if (!buffer->resident) buffer->all_changed = true;
     buffer->resident = renderer;
     renderer->resident_bytes += buffer->size - buffer->resident_size;
@@ -16,20 +18,37 @@ static uint64_t count_upload(gpu_renderer *renderer, gpu_buffer *buffer) {
     return gpu_buffer_take_changes(buffer, NULL, NULL);
 }
 
+static uint64_t count_texture(gpu_renderer *renderer, gpu_texture *texture) {
+    if (texture->same_as) texture = texture->same_as;
+    gpu_rectangle changed = texture->changed;
+    texture->changed = (gpu_rectangle){0};
+    if (texture->resident) return gpu_rectangle_size(texture->format, changed);
+    renderer->resident_bytes += texture->size;
+    texture->resident = renderer;
+    return texture->size;
+}
+
 static uint64_t count_uploads(gpu_renderer *renderer, const gpu_draw *draw) {
-    uint64_t bytes = count_upload(renderer, draw->geometry->indices);
+    uint64_t bytes = count_buffer(renderer, draw->geometry->indices) +
+                     count_buffer(renderer, draw->geometry->labels.buffer);
     for (size_t i = 0; i < GPU_ATTRIBUTE_COUNT; i++)
-        bytes += count_upload(renderer, draw->geometry->attributes[i].buffer);
+        bytes += count_buffer(renderer, draw->geometry->attributes[i].buffer);
     for (size_t i = 0; draw->instances && i < GPU_COLUMN_COUNT; i++)
-        bytes += count_upload(renderer, draw->instances->columns[i]);
-    for (size_t i = 0; i < draw->material->stage_count; i++) {
-        gpu_texture *texture = draw->material->stages[i].texture;
-        if (texture->resident) continue;
-        bytes += texture->size;
-        renderer->resident_bytes += texture->size;
-        texture->resident = renderer;
-    }
+        bytes += count_buffer(renderer, draw->instances->columns[i]);
+    for (size_t i = 0; i < draw->material->stage_count; i++)
+        bytes += count_texture(renderer, draw->textures[i]);
     return bytes;
+}
+
+static void count_list(gpu_renderer *renderer, const gpu_draw_list *list, gpu_picture *picture) {
+    bool colored = gpu_wants(list->view.planes, GPU_PLANE_COLOR);
+    for (uint32_t i = 0; colored && i < list->lighting.cascade_count; i++)
+        count_list(renderer, list->lighting.cascades[i].casters, picture);
+    array_each(draw, &list->draws) {
+        if (!colored && gpu_blends(draw->material)) continue;
+        picture->draw_calls++;
+        picture->uploaded_bytes += count_uploads(renderer, draw);
+    }
 }
 
 static gpu_picture *submit(gpu_renderer *renderer, const gpu_draw_list *list, gpu_error *error) {
@@ -39,8 +58,8 @@ static gpu_picture *submit(gpu_renderer *renderer, const gpu_draw_list *list, gp
         gpu_error_set(error, "there is not enough memory for the picture");
         return NULL;
     }
-    picture->base = (gpu_picture){.draw_calls = list->draws.count};
-    array_each(draw, &list->draws) picture->base.uploaded_bytes += count_uploads(renderer, draw);
+    picture->base = (gpu_picture){0};
+    count_list(renderer, list, &picture->base);
 
     uint32_t *next = picture->pixels;
     for (gpu_plane plane = 0; plane < GPU_PLANE_COUNT; plane++) {

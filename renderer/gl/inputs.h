@@ -1,0 +1,44 @@
+/* Feeds the vertex shader from a draw's mesh, and its placements or instance set. */
+#pragma once
+
+#include "renderer/gl/resources.h"
+#include "renderer/gl/variant.h"
+
+/* The locations that shaders/inputs.glsl declares. */
+enum {
+    GL_INPUT_POSITION = 0,
+    GL_INPUT_NORMAL = 1,
+    GL_INPUT_COLOR = 2,
+    GL_INPUT_UV = 3,
+    GL_INPUT_TRANSFORM = 4, /* up to four */
+    GL_INPUT_TINT = 8,
+    GL_INPUT_LABEL = 9, /* of a placement, an instance or a vertex */
+    GL_INPUT_UV_OFFSET = 10,
+    GL_INPUT_VISIBLE = 11,
+    GL_INPUT_PARAMETERS = 12,
+    GL_INPUT_SCALAR = 13, /* of an instance or a vertex */
+    GL_INPUT_TANGENT = 14,
+    GL_INPUT_SECOND_UV = 15,
+    GL_INPUT_COUNT = 16,
+};
+
+/* How an input is laid out. */
+typedef struct {
+    GLint components; /* 0 while the input is off */
+    GLenum type;
+    GLuint divisor;
+} gl_input_format;
+
+typedef struct {
+    GLuint vertex_array;
+    gl_input_format formats[GL_INPUT_COUNT]; /* as last told to OpenGL */
+    gl_staged placements;                    /* of the list being drawn */
+} gl_inputs;
+
+void gl_inputs_init(gl_inputs *inputs);
+void gl_inputs_deinit(gl_inputs *inputs);
+
+/* When memory runs out, these set `exhausted`. */
+void gl_inputs_begin_list(gl_inputs *inputs, gl_resources *resources, const gpu_draw_list *list);
+void gl_inputs_bind(gl_inputs *inputs, gl_resources *resources, const gpu_draw *draw,
+                    const gl_variant *variant);

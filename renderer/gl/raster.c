@@ -1,0 +1,57 @@
+#include "renderer/gl/raster.h"
+
+#include <glad/gl.h>
+#include <string.h>
+
+void gl_raster_begin_pass(gl_raster *raster, const gl_pass *pass) {
+    raster->known = false;
+    /* What lies between the light and its map's near plane still casts a shadow. */
+    (pass->casts_shadows ? glEnable : glDisable)(GL_DEPTH_CLAMP);
+}
+
+static void set_blend(gpu_blend blend) {
+    static const GLenum FACTORS[][4] = {
+        [GPU_BLEND_ALPHA] = {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+        [GPU_BLEND_ADDITIVE] = {GL_SRC_ALPHA, GL_ONE, GL_ZERO, GL_ONE},
+        [GPU_BLEND_MULTIPLY] = {GL_ZERO, GL_SRC_COLOR, GL_ZERO, GL_ONE},
+    };
+    const GLenum *factors = FACTORS[blend];
+    (blend >= GPU_BLEND_ALPHA ? glEnablei : glDisablei)(GL_BLEND, GPU_PLANE_COLOR);
+    glBlendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
+}
+
+static void apply(const gl_raster *raster) {
+    bool blends = raster->blend >= GPU_BLEND_ALPHA;
+    (raster->cull == GPU_CULL_NONE ? glDisable : glEnable)(GL_CULL_FACE);
+    glCullFace(raster->cull == GPU_CULL_FRONT ? GL_FRONT : GL_BACK);
+    glFrontFace(raster->mirrored ? GL_CW : GL_CCW);
+    glPolygonMode(GL_FRONT_AND_BACK, raster->wireframe ? GL_LINE : GL_FILL);
+    glDepthFunc(!raster->depth_test ? GL_ALWAYS : blends ? GL_GEQUAL : GL_GREATER);
+    glDepthMask(raster->depth_write);
+    set_blend(raster->blend);
+    for (GLuint plane = GPU_PLANE_DEPTH; plane < GPU_PLANE_COUNT; plane++) {
+        GLboolean writes = plane == GPU_PLANE_DEPTH ? raster->depth_write : !blends;
+        glColorMaski(plane, writes, writes, writes, writes);
+    }
+}
+
+void gl_raster_set(gl_raster *raster, const gl_pass *pass, const gpu_draw *draw) {
+    const gpu_material *material = draw->material;
+    bool faces = gpu_has_faces(draw->geometry);
+    /* With mixed mirroring, the shader culls. */
+    bool culls = faces && !material->billboard && !pass->casts_shadows &&
+                 draw->mirroring != GPU_MIRRORS_SOME;
+    gl_raster wanted = {
+        .known = true,
+        .cull = (uint8_t)(culls ? material->cull : GPU_CULL_NONE),
+        .blend = (uint8_t)material->blend,
+        .mirrored = draw->mirroring == GPU_MIRRORS_ALL,
+        .wireframe = faces && material->wireframe,
+        .depth_test = pass->casts_shadows || material->depth_test,
+        .depth_write = pass->casts_shadows || (material->depth_write && !gpu_blends(material)),
+    };
+    if (!memcmp(raster, &wanted, sizeof wanted)) return;
+    *raster = wanted;
+    apply(raster);
+    glLineWidth(wanted.wireframe ? MAX(pass->list->view.pixel_scale, 1) : 1);
+}

@@ -1,0 +1,106 @@
+// A skin's texture stages. Modes are constants, so only the arithmetic of those in use is compiled.
+
+struct RwShade {
+    vec4 color;
+    vec3 normal;
+    vec3 glow;   // added after lighting
+    vec3 factor; // for what is already drawn
+};
+
+#if STAGE_COUNT > 0
+layout(binding = 0) uniform sampler2D rw_textures[STAGE_COUNT];
+
+// In the order of gpu_stage_mode.
+const int rw_base = 0, rw_dark = 1, rw_animated_dark = 2, rw_with_material = 3, rw_dark_material = 4,
+          rw_glow = 5, rw_detail = 6, rw_modulate_alpha = 7, rw_frame_buffer = 8, rw_bump = 9,
+          rw_height = 10;
+
+vec4 rw_texel(sampler2D image, RwStage stage, bool is_scalar, vec2 uv) {
+    if (is_scalar) return rw_mapped_texel(image, uv, stage.nearest);
+    return texture(image, uv);
+}
+
+// The inverse but for its size, which is all that directions need.
+mat2 rw_turned_back(mat2 m) {
+    return mat2(m[1][1], -m[0][1], -m[1][0], m[0][0]) * sign(determinant(m));
+}
+
+#ifdef RELIEF
+// The unit directions in which a stage's u and v rise, at right angles to `normal`.
+mat2x3 rw_uv_directions(RwStage stage, vec2 uv, vec3 normal) {
+#ifdef VERTEX_TANGENT
+    vec3 down = cross(rw_in.tangent.xyz, rw_normal() * rw_seen_side()) * rw_in.tangent.w;
+    mat2x3 ways = mat2x3(rw_unit(rw_in.tangent.xyz), rw_unit(down)) *
+                  rw_turned_back(transpose(mat2(stage.uv_rows)));
+#else
+    mat2x3 ways = mat2x3(dFdx(rw_in.place), dFdy(rw_in.place)) * rw_turned_back(mat2(dFdx(uv), dFdy(uv)));
+#endif
+    return mat2x3(rw_unit(ways[0] - normal * dot(normal, ways[0])),
+                  rw_unit(ways[1] - normal * dot(normal, ways[1])));
+}
+
+// How far a height stage shifts what is seen. It is in pixels, which suits every stage, whatever its
+// uv set and transform.
+vec2 rw_parallax(sampler2D image, RwStage stage, bool is_scalar, vec2 uv, vec3 normal) {
+    float height = (rw_texel(image, stage, is_scalar, uv).r - 0.5) * stage.depth * stage.opacity;
+    vec3 eye = rw_to_eye();
+    // At a grazing angle one step would overshoot without bound.
+    vec2 shift = eye * rw_uv_directions(stage, uv, normal) * height / max(dot(eye, normal), 0.25);
+    mat2 uv_by_pixel = mat2(dFdx(uv), dFdy(uv));
+    return rw_turned_back(uv_by_pixel) * shift / max(abs(determinant(uv_by_pixel)), 1e-30);
+}
+
+// Over a texel each way, or over a pixel where that is more.
+vec2 rw_slope(sampler2D image, RwStage stage, bool is_scalar, vec2 uv, vec2 pixel) {
+    vec2 reach = max(1.0 / vec2(textureSize(image, 0)), pixel);
+    vec2 u = vec2(reach.x, 0.0), v = vec2(0.0, reach.y);
+    vec2 rise = vec2(rw_texel(image, stage, is_scalar, uv + u).r - rw_texel(image, stage, is_scalar, uv - u).r,
+                     rw_texel(image, stage, is_scalar, uv + v).r - rw_texel(image, stage, is_scalar, uv - v).r);
+    return rise * stage.depth / (2.0 * reach);
+}
+#endif
+
+vec4 rw_after_stage(int mode, vec4 c, vec4 t, float gain) {
+    if (mode == rw_base) c *= t;
+    if (mode == rw_dark) c.rgb *= t.rgb;
+    if (mode == rw_animated_dark) c.rgb *= t.rgb * gain;
+    if (mode == rw_with_material) c.rgb = t.rgb + rw_material.color.rgb;
+    if (mode == rw_dark_material) c.rgb *= t.rgb * rw_material.color.rgb;
+    if (mode == rw_detail) c.rgb += t.rgb - 0.5;
+    if (mode == rw_modulate_alpha) c.rgb *= t.a;
+    return c;
+}
+
+void rw_apply_stage(inout RwShade shade, int mode, sampler2D image, RwStage stage, bool is_scalar,
+                    vec2 mesh_uv, vec2 parallax) {
+    vec2 uv = mesh_uv;
+#ifdef RELIEF
+    uv += mat2(dFdx(mesh_uv), dFdy(mesh_uv)) * parallax;
+#endif
+    vec4 t = rw_texel(image, stage, is_scalar, uv);
+    shade.color = clamp(mix(shade.color, rw_after_stage(mode, shade.color, t, stage.gain), stage.opacity), 0.0, 1.0);
+    if (mode == rw_glow) shade.glow += t.rgb * stage.opacity;
+    if (mode == rw_frame_buffer) shade.factor *= mix(vec3(1.0), t.rgb, stage.opacity);
+#ifdef RELIEF
+    if (mode == rw_bump || mode == rw_height) {
+        vec3 tilted = (2.0 * t.rgb - 1.0) * vec3(1.0, -1.0, 1.0);
+        if (mode == rw_height) tilted = vec3(-rw_slope(image, stage, is_scalar, uv, fwidth(mesh_uv)), 1.0);
+        tilted = rw_uv_directions(stage, mesh_uv, shade.normal) * tilted.xy + shade.normal * tilted.z;
+        shade.normal = rw_unit(mix(shade.normal, rw_unit(tilted), stage.opacity));
+    }
+#endif
+}
+#endif
+
+void rw_apply_stages(inout RwShade shade) {
+    vec2 parallax = vec2(0.0);
+#ifdef RELIEF
+#define RW_ADD_PARALLAX(i, mode, slot, is_scalar) \
+    if (mode == rw_height) \
+        parallax += rw_parallax(rw_textures[i], rw_material.stages[i], is_scalar, rw_in.stage_uvs[i], shade.normal);
+    EACH_STAGE(RW_ADD_PARALLAX)
+#endif
+#define RW_APPLY(i, mode, slot, is_scalar) \
+    rw_apply_stage(shade, mode, rw_textures[i], rw_material.stages[i], is_scalar, rw_in.stage_uvs[i], parallax);
+    EACH_STAGE(RW_APPLY)
+}

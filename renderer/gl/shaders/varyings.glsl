@@ -1,0 +1,42 @@
+// What goes from vertices to pixels. programs.c defines VARYING to declare these, or to copy them.
+
+VARYING(smooth, float, depth)
+#if defined(COLORED) && (defined(VERTEX_COLOR) || defined(CUSTOM_VERTEX))
+VARYING(smooth, vec4, tint)
+#elif defined(COLORED)
+VARYING(flat, vec4, tint)
+#endif
+#if defined(VERTEX_SCALAR)
+VARYING(smooth, float, scalar)
+#elif defined(INSTANCE_SCALAR)
+VARYING(flat, float, scalar)
+#endif
+#if STAGE_COUNT > 0
+VARYING(smooth, vec2[STAGE_COUNT], stage_uvs)
+#endif
+#ifdef SMOOTH_NORMALS
+VARYING(smooth, vec3, normal)
+#endif
+#ifdef VERTEX_TANGENT
+VARYING(smooth, vec4, tangent)
+#endif
+#ifdef PLACE
+VARYING(smooth, vec3, place)
+#endif
+#ifdef ROUND_POINTS
+VARYING(smooth, vec2, from_centre)
+#endif
+#ifdef CUSTOM_SURFACE
+VARYING(smooth, vec3, mesh_position)
+VARYING(smooth, vec2, mesh_uv)
+VARYING(flat, vec4, parameters)
+#endif
+#ifdef WRITE_LABEL
+VARYING(flat, uint, label)
+#endif
+#if defined(WRITE_INSTANCE) && defined(INSTANCE_SET)
+VARYING(flat, uint, instance)
+#endif
+#ifdef MIXED_MIRRORING
+VARYING(flat, float, handedness)
+#endif

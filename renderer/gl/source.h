@@ -1,0 +1,18 @@
+/* Puts together the GLSL of a variant from the files in shaders/ and a client's own functions. */
+#pragma once
+
+#include "renderer/gl/variant.h"
+
+#include <glad/gl.h>
+
+/* It points into itself, so it cannot be copied. */
+typedef struct {
+    const char *parts[128];
+    GLsizei count;
+    char stage_macros[512];
+    char uniform_lines[GPU_MAX_UNIFORMS][128];
+} gl_source;
+
+/* `custom` is NULL unless the variant has custom features. */
+void gl_source_init(gl_source *source, GLenum stage, const gl_variant *variant,
+                    const gpu_shader *custom);
