@@ -5,7 +5,8 @@ add_library(renderwire_server STATIC
   net/answer.c net/connection.c net/exchange.c net/inbox.c net/intake.c net/listener.c
   net/network.c net/turns.c
   scene/affine.c scene/batch.c scene/batch_bounds.c scene/box_search.c scene/box_tree.c
-  scene/buffer.c scene/camera.c scene/commit.c scene/culling.c scene/distortion.c
+  scene/buffer.c scene/camera.c scene/clusters.c
+  scene/commit.c scene/culling.c scene/distortion.c
   scene/draw_list.c scene/edit.c scene/exposure.c scene/frame.c scene/geometry_edits.c
   scene/graph.c scene/ids.c scene/instance_reading.c scene/instances.c scene/lod.c scene/mesh.c
   scene/mesh_check.c scene/mesh_reading.c scene/nodes.c scene/occluders.c scene/occlusion.c

@@ -140,5 +140,6 @@ gpu_renderer *gpu_open_gl(const char *device, gpu_error *error) {
     snprintf(gl->base.device, sizeof gl->base.device, "%s", glGetString(GL_RENDERER));
     gl->drawer.resources.resident_bytes = &gl->base.resident_bytes;
     gl_drawer_init(&gl->drawer);
+    gl->base.draws_cheaply = !gl->drawer.is_llvmpipe;
     return &gl->base;
 }

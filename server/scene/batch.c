@@ -30,6 +30,7 @@ static void batch_deinit(resource *base) {
     if (doomed->next_overlay) doomed->next_overlay->overlay_at = doomed->overlay_at;
     batch_unlist(doomed);
     array_deinit(&doomed->changed_rows);
+    array_deinit(&doomed->instance_clusters);
     box_tree_destroy(doomed->instance_tree);
     for (size_t i = 0; i < COUNT_OF(doomed->uses); i++) resource_use_end(&doomed->uses[i]);
 }

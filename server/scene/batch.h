@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/id_map.h"
-#include "server/scene/instances.h"
+#include "server/scene/clusters.h"
 #include "server/scene/lod.h"
 #include "server/scene/skin.h"
 
@@ -31,10 +31,12 @@ typedef struct batch {
     uint64_t oldest;   /* the least `order` among them, or 0 if it must be looked for */
 
     /* As of the last `batch_refresh`, in a node's own frame: */
-    uint32_t objects;         /* that each node shows */
-    box extent;               /* around them at every level of detail, with room for rounding */
-    float4 center, half_size; /* of that */
-    box_tree *instance_tree;  /* if it has instances */
+    uint32_t objects;           /* that each node shows */
+    box extent;                 /* around them at every level of detail, with room for rounding */
+    float4 center, half_size;   /* of that */
+    box_tree *instance_tree;    /* if it has instances */
+    clusters instance_clusters; /* if it has many */
+    bool tree_behind;           /* only the clusters are up to date */
     box exact_bounds;
     bool exact_bounds_known;
 

@@ -3,6 +3,7 @@
 #include "server/scene/instance_reading.h"
 #include "server/scene/mesh_reading.h"
 
+enum { LARGE_SET = 4096 };
 enum { MOST_CHANGED_RANGES = 4096 };
 
 void batch_note_change(batch *look, gpu_range rows) {
@@ -35,16 +36,36 @@ static float_box object_reach(const batch *look) {
     return float_box_from(&reach);
 }
 
-static bool refresh_instances(batch *look, const float_box *reach) {
+static bool refit_tree(batch *look, const float_box *reach, const gpu_range *ranges, size_t count) {
     const instance_set *set = look->key.instances;
     if (!look->instance_tree) look->instance_tree = calloc(1, sizeof *look->instance_tree);
     box_tree *tree = look->instance_tree;
     if (!tree || !box_tree_reserve(tree, set->gpu.count)) return false;
-
-    const gpu_range *ranges = look->all_changed ? &ALL_ROWS : look->changed_rows.items;
-    for (size_t i = 0; i < (look->all_changed ? 1 : look->changed_rows.count); i++)
+    if (look->tree_behind) ranges = &ALL_ROWS, count = 1;
+    for (size_t i = 0; i < count; i++)
         instances_index(set, reach, ranges[i].start, MIN(ranges[i].end, tree->capacity), tree);
     box_tree_refresh(tree);
+    look->tree_behind = false;
+    return true;
+}
+
+/* A large set's extent always comes from its clusters, so it is the same however it was reached. */
+static bool refresh_instances(batch *look, const float_box *reach, bool hurried) {
+    const instance_set *set = look->key.instances;
+    const gpu_range *ranges = look->all_changed ? &ALL_ROWS : look->changed_rows.items;
+    size_t count = look->all_changed ? 1 : look->changed_rows.count;
+    bool large = set->gpu.count >= LARGE_SET, clustered = look->instance_clusters.count;
+    if (!large) look->instance_clusters.count = 0;
+    for (size_t i = 0; large && i < (clustered ? count : 1); i++)
+        if (!clusters_refit(&look->instance_clusters, set, reach, clustered ? ranges[i] : ALL_ROWS))
+            return false;
+
+    if (hurried && large && (look->all_changed || look->changed_row_count > set->gpu.count / 4))
+        look->tree_behind = true;
+    else if (!refit_tree(look, reach, ranges, count))
+        return false;
+    look->extent =
+        large ? clusters_bounds(&look->instance_clusters) : box_tree_bounds(look->instance_tree);
     return true;
 }
 
@@ -54,11 +75,11 @@ static bool draws_something(const batch *look) {
     return false;
 }
 
-bool batch_refresh(batch *look) {
+bool batch_refresh(batch *look, bool hurried) {
     instance_set *set = look->key.instances;
     float_box reach = look->key.geometry ? object_reach(look) : FLOAT_BOX_EMPTY;
-    if (set && !refresh_instances(look, &reach)) return false;
-    look->extent = set ? box_tree_bounds(look->instance_tree) : box_from_floats(&reach);
+    if (set && !refresh_instances(look, &reach, hurried)) return false;
+    if (!set) look->extent = box_from_floats(&reach);
     look->center = float4_from(box_center(&look->extent));
     look->half_size = float4_from(box_half_size(&look->extent));
     look->objects = !draws_something(look) ? 0 : set ? instances_tally(set).visible : 1;

@@ -100,6 +100,30 @@ static region frustum_for(const culling_pass *pass, const batch *look) {
     return frustum;
 }
 
+static void take_rows(tree_pass *search, uint32_t first, uint32_t end) {
+    const instance_set *set = search->look->key.instances;
+    if (!search->look->key.detail && !set->gpu.columns[GPU_INSTANCE_VISIBLE]) {
+        search->lowest = MIN(search->lowest, first);
+        for (; first + 64 <= end; first += 64)
+            search->pass->out->chosen.items[first / 64] = UINT64_MAX;
+        search->highest = MAX(search->highest, end - 1);
+    }
+    for (uint32_t index = first; index < end; index++)
+        if (instance_visible(set, index)) take_instance(search, index);
+}
+
+static void take_clusters(tree_pass *search, const region *within, bool occludable) {
+    const batch *look = search->look;
+    for (uint32_t i = 0; i < look->instance_clusters.count; i++) {
+        const float_box *cluster = &look->instance_clusters.items[i];
+        box bounds = box_from_floats(cluster);
+        if (region_touches(within, &bounds) &&
+            !(occludable && judge_occlusion(search, cluster, CLUSTER_ROWS) == SEARCH_SKIP))
+            take_rows(search, i * CLUSTER_ROWS,
+                      MIN((i + 1) * CLUSTER_ROWS, look->key.instances->gpu.count));
+    }
+}
+
 __attribute__((noinline)) static void cull_instances(culling_pass *pass, uint32_t place,
                                                      bool occludable) {
     const node *holder = graph_node(pass->tree, place);
@@ -120,9 +144,11 @@ __attribute__((noinline)) static void cull_instances(culling_pass *pass, uint32_
         pass->failed = true;
         return;
     }
-    for (uint32_t index = 0; all_seen && index < set->gpu.count; index++)
-        if (instance_visible(set, index)) take_instance(&search, index);
-    if (!all_seen)
+    if (all_seen)
+        take_rows(&search, 0, set->gpu.count);
+    else if (look->tree_behind)
+        take_clusters(&search, &within, occludable);
+    else
         box_tree_search(
             look->instance_tree,
             &(box_search){&within, occludable ? judge_occlusion : NULL, take_instance, &search});

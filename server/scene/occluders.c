@@ -77,7 +77,9 @@ static bool may_occlude(const batch *look) {
 static void take_node(void *context, uint32_t place) {
     scout *with = context;
     const node *taken = graph_node(with->tree, place);
-    if (!(taken->layers & with->from->layers) || !may_occlude(taken->look)) return;
+    if (!(taken->layers & with->from->layers) || taken->look->tree_behind ||
+        !may_occlude(taken->look))
+        return;
     if (!taken->look->key.instances) {
         add_candidate(with, place, NO_INSTANCE);
         return;

@@ -52,7 +52,7 @@ bool scene_query(scene_client *client, wire_command_id command, const wire_args 
     query asked = {client, &client->home->nodes, memory, &memory->result, error};
     memset(&memory->result, 0, sizeof memory->result);
     for (size_t i = 0; i < COUNT_OF(memory->columns); i++) memory->columns[i].count = 0;
-    if (!graph_resolve(asked.tree)) return wire_out_of_memory(error);
+    if (!graph_resolve(asked.tree, false)) return wire_out_of_memory(error);
     bool answered = answer(&asked, command, args);
     *result = asked.result;
     return answered;

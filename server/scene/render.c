@@ -99,7 +99,8 @@ static bool take_shots(exposure *of, const wire_render *request, const wire_rend
                        size_t count, wire_error *error) {
     world *home = of->client->home;
     uint64_t began = uv_hrtime(), pixels = 0;
-    if (!graph_resolve(&home->nodes)) return wire_out_of_memory(error);
+    if (!graph_resolve(&home->nodes, of->all->renderer->draws_cheaply))
+        return wire_out_of_memory(error);
     of->stats = stats_zeroed();
     of->result =
         (wire_picture){.frame = WIRE_GIVEN(home->past.commits), .time = WIRE_GIVEN(home->time)};

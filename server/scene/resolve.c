@@ -69,14 +69,25 @@ static uint32_t highest_stale_ancestor(const graph *tree, uint32_t place) {
     return highest;
 }
 
-HOT_LOOP bool graph_resolve(graph *tree) {
-    if (!box_tree_reserve(&tree->index, tree->nodes.count)) return false;
-    for (batch *look; (look = tree->batches.first_changed);) {
-        if (!batch_refresh(look)) return false;
+static bool refresh_batches(graph *tree, bool hurried) {
+    batch *behind = NULL, *look;
+    while ((look = tree->batches.first_changed) && batch_refresh(look, hurried)) {
         for (uint32_t place = look->first_node; place;
              place = graph_node(tree, place)->next_in_batch)
             graph_mark(tree, place);
+        if (look->tree_behind) look->next_changed = behind, behind = look;
     }
+    bool refreshed = !look;
+    while ((look = behind)) {
+        behind = look->next_changed;
+        batch_note_change(look, (gpu_range){0, 0});
+    }
+    return refreshed;
+}
+
+HOT_LOOP bool graph_resolve(graph *tree, bool hurried) {
+    if (!box_tree_reserve(&tree->index, tree->nodes.count) || !refresh_batches(tree, hurried))
+        return false;
     array_each(listed, &tree->stale) {
         node *marked = graph_node(tree, *listed);
         marked->flags &= ~(uint32_t)NODE_LISTED;

@@ -4,8 +4,11 @@
 #include "server/scene/graph.h"
 
 /* Brings world transforms, visibility, labels, layers and the spatial index up to date. False if
- * memory ran out; it can then be tried again. */
-bool graph_resolve(graph *tree);
+ * memory ran out; it can then be tried again.
+ *
+ * `hurried` is for drawing on a device that draws an instance sooner than it can be indexed. A
+ * large set that has just moved is then left without its tree, which the next call makes. */
+bool graph_resolve(graph *tree, bool hurried);
 
 /* The rest need a resolved graph. */
 

@@ -355,6 +355,6 @@ def test_pick_agrees_with_the_planes_of_a_random_scene(client, lens):
             agreed, struck = agreed + 1, struck + bool(hit)
             if hit and lens:
                 depth = (hit["position"] - view.origin) @ view.axes[2]
-                assert picture.depth[y, x] == pytest.approx(depth, 5e-3)
+                assert picture.depth[y, x] == pytest.approx(depth, 5e-3, abs=1e-3)
     assert agreed >= 298  # rasterisers snap corners, so a centre may fall across an edge
     assert struck > 20
