@@ -10,6 +10,7 @@ add_library(renderwire_server STATIC
   net/network.c net/turns.c
   scene/affine.c scene/batch.c scene/batch_bounds.c scene/billboard.c scene/blending.c
   scene/box_search.c scene/box_tree.c scene/buffer.c scene/camera.c scene/canvas.c scene/caption.c
+  scene/clusters.c
   scene/colorbar.c scene/commit.c scene/contents.c scene/culling.c scene/distortion.c
   scene/draw_list.c scene/edit.c scene/exposure.c scene/font.c scene/font_file.c scene/frame.c
   scene/geometry_edits.c scene/graph.c scene/ids.c scene/instance_reading.c scene/instances.c

@@ -10,6 +10,7 @@ static void batch_deinit(resource *base) {
     hash_set_remove(&doomed->table->all, &doomed->link);
     batch_unlist(doomed);
     array_deinit(&doomed->changed_rows);
+    array_deinit(&doomed->instance_clusters);
     box_tree_destroy(doomed->instance_tree);
     for (size_t i = 0; i < COUNT_OF(doomed->uses); i++) resource_use_end(&doomed->uses[i]);
 }
