@@ -14,6 +14,13 @@ region region_seen_from(const region *of, const affine *into_region) {
     return moved;
 }
 
+region region_grown(const region *of, double by) {
+    region grown = *of;
+    for (int i = 0; i < of->side_count; i++)
+        grown.sides[i].offset += by * vector_length(of->sides[i].normal);
+    return grown;
+}
+
 /* Whether each side has the box's innermost (1) or outermost (-1) corner inside it. */
 static bool has_corners(const region *of, const box *bounds, double which) {
     vector center = box_center(bounds), half = box_half_size(bounds);
@@ -118,11 +125,11 @@ typedef struct {
 static slab_ray prepare_slabs(const ray *along) {
     const double origin[] = {along->origin.x, along->origin.y, along->origin.z};
     const double direction[] = {along->direction.x, along->direction.y, along->direction.z};
-    double slack = (fabs(origin[0]) + fabs(origin[1]) + fabs(origin[2])) * 5e-7;
+
     slab_ray slabs;
     for (size_t axis = 0; axis < 3; axis++) {
         bool backwards = direction[axis] < 0;
-        double sign = backwards ? -1 : 1;
+        double sign = backwards ? -1 : 1, slack = fabs(origin[axis]) * 5e-7;
         slabs.inverse[axis] = (float)(sign / MAX(fabs(direction[axis]), 1e-36));
         slabs.entry_origin[axis] = (float)(origin[axis] + sign * slack);
         slabs.exit_origin[axis] = (float)(origin[axis] - sign * slack);

@@ -19,6 +19,9 @@ typedef struct {
 /* The same region, in the frame that `into_region` takes points from. */
 region region_seen_from(const region *of, const affine *into_region);
 
+/* With each side moved outwards by this much. */
+region region_grown(const region *of, double by);
+
 /* Whether no side has the whole box outside it; or, for `holds`, any of the box. */
 bool region_touches(const region *of, const box *bounds);
 bool region_holds(const region *of, const box *bounds);

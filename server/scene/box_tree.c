@@ -225,29 +225,41 @@ static void sort_slots(box_tree *tree) {
     free(items);
 }
 
-/* The summed extents of the lowest packs. */
-static double looseness(const box_tree *tree) {
+/* How much the lowest packs exceed their largest members, so that one huge box hides nothing. */
+HOT_LOOP static double looseness(const box_tree *tree) {
     double sum = 0;
-    for (uint32_t pack = 0; pack < packs_for(tree->slot_count); pack++) {
-        float_box bounds = slot_box(tree, (size_t)tree->level_starts[1] * BOX_LANES + pack);
-        for (int axis = 0; axis < 3; axis++) sum += MAX(bounds.max[axis] - bounds.min[axis], 0);
+    for (uint32_t index = 0; index < packs_for(tree->slot_count); index++) {
+        const box_pack *pack = &tree->packs[index];
+        float_box bounds = slot_box(tree, (size_t)tree->level_starts[1] * BOX_LANES + index);
+        for (int axis = 0; axis < 3; axis++) {
+            float largest = 0;
+            for (int lane = 0; lane < BOX_LANES; lane++)
+                largest = MAX(largest, pack->max[axis][lane] - pack->min[axis][lane]);
+            sum += MAX(bounds.max[axis] - bounds.min[axis] - largest, 0);
+        }
     }
     return sum;
+}
+
+static void sort_afresh(box_tree *tree) {
+    sort_slots(tree);
+    tree->unsorted = tree->moves = 0;
+    tree->sorted_looseness = looseness(tree);
+}
+
+void box_tree_tighten(box_tree *tree) {
+    if (!tree->moves || tree->slot_count <= BOX_LANES) return;
+    tree->moves = 0;
+    if (looseness(tree) > 2 * tree->sorted_looseness) sort_afresh(tree);
 }
 
 void box_tree_refresh(box_tree *tree) {
     if (!tree->stale_count) return;
     refit(tree);
     if (tree->slot_count <= BOX_LANES) return;
-
-    /* Each test is paid for by the changes that led to it. */
-    bool due = tree->unsorted > tree->slot_count / 8 || tree->free_count > tree->slot_count / 2;
-    if (!due && tree->moves >= tree->slot_count / 2) {
-        tree->moves = 0;
-        due = looseness(tree) > 2 * tree->sorted_looseness;
-    }
-    if (!due) return;
-    sort_slots(tree);
-    tree->unsorted = tree->moves = 0;
-    tree->sorted_looseness = looseness(tree);
+    /* Each of these is paid for by the changes that led to it. */
+    if (tree->unsorted > tree->slot_count / 8 || tree->free_count > tree->slot_count / 2)
+        sort_afresh(tree);
+    else if (tree->moves >= tree->slot_count / 8)
+        box_tree_tighten(tree);
 }

@@ -115,6 +115,10 @@ void box_tree_set(box_tree *tree, uint32_t item, const float_box *bounds);
 /* Call after changes and before searching. */
 void box_tree_refresh(box_tree *tree);
 
+/* Sorts a refreshed tree now if it has grown loose at all, for many searches that will repay that.
+ */
+void box_tree_tighten(box_tree *tree);
+
 static inline bool box_tree_is_empty(const box_tree *tree) {
     return tree->slot_count == tree->free_count;
 }

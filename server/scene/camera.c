@@ -1,6 +1,7 @@
 #include "server/scene/camera.h"
 
 #include "protocol/text.h"
+#include "server/scene/depth_range.h"
 #include "server/scene/nodes.h"
 #include "server/scene/resolve.h"
 #include "server/scene/world.h"
@@ -148,6 +149,7 @@ static bool place_lens(scene_client *client, wire_target wanted, camera *lens, v
                      !edit_camera(lens, &local, fields, true, error)
                : !find_stored(client, wanted, &place, error))
         return false;
+    if (!nodes_check_placed(tree, "camera", place, error)) return false;
     if (!fields) *lens = *graph_node(tree, place)->lens;
 
     affine holder = graph_world_transform(tree, graph_node(tree, place));
@@ -195,22 +197,6 @@ static void focus(const camera *lens, imaging *image) {
     image->cx = image->width / 2.0, image->cy = image->height / 2.0;
 }
 
-/* An orthographic depth buffer is linear, so its range is kept to the scene's. Rounding up to a
- * power of two keeps that steady. */
-static double useful_far(const graph *tree, const viewpoint *view) {
-    affine index_frame = graph_index_frame(tree),
-           to_view = affine_combine(&view->to_view, &index_frame);
-    box indexed = box_tree_bounds(&tree->index), seen = box_transform(&indexed, &to_view);
-    double deepest = fmax(-seen.min.z, view->near);
-    /* Text is in no index. */
-    for (const batch *look = tree->batches.first_apart; look; look = look->next_apart)
-        for (uint32_t place = look->first_node; place && batch_material(look)->billboard;
-             place = graph_node(tree, place)->next_in_batch)
-            deepest =
-                fmax(deepest, -graph_view_transform(tree, graph_node(tree, place), view).origin.z);
-    return fmin(view->far, exp2(ceil(log2(deepest)) + 1));
-}
-
 bool camera_find(scene_client *client, const wire_reference_slot *wanted,
                  const wire_size_slot *width, const wire_size_slot *height, viewpoint *view,
                  wire_error *error) {
@@ -227,7 +213,7 @@ bool camera_find(scene_client *client, const wire_reference_slot *wanted,
     view->layers = lens.layers;
     view->detail_scale = view->image.fy;
     view->detail_flat = view->orthographic;
-    if (view->orthographic) view->far = useful_far(tree, view);
+    if (view->orthographic) view->far = depth_range_far(tree, view);
     if (wire_has(*wanted)) return true;
     box bounds = graph_bounds(tree, GRAPH_ROOT);
     viewpoint_frame(view, &bounds);

@@ -97,9 +97,8 @@ static region frustum_for(const culling_pass *pass, const batch *look, const aff
         from.far = fmin(from.far, look->key.detail->max_distance);
     double pixels = 2 * batch_pixel_margin(look) * from.image.fy / from.detail_scale;
     region frustum = viewpoint_frustum(&from, MARGIN_PIXELS + pixels);
-    double metres = look->spills ? batch_margin(look, to_view, pass->tree->air.strength) : 0;
-    for (int i = 0; i < frustum.side_count; i++)
-        frustum.sides[i].offset += metres * vector_length(frustum.sides[i].normal);
+    if (look->spills)
+        frustum = region_grown(&frustum, batch_margin(look, to_view, pass->tree->air.strength));
     return region_seen_from(&frustum, to_view);
 }
 

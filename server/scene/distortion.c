@@ -118,7 +118,15 @@ warp *warp_obtain(warp_cache *cache, const imaging *distorted, uint32_t longest_
     }
     for (; at; at--) cache->items[at] = cache->items[at - 1];
     resource_retain(&found->base);
-    return cache->items[0] = found;
+    cache->items[0] = found;
+    size_t pixels = 0;
+    for (size_t i = 1; i < WARPS_KEPT && cache->items[i]; i++) {
+        pixels += (size_t)cache->items[i]->distorted.width * cache->items[i]->distorted.height;
+        if (pixels <= WARP_PIXELS_KEPT) continue;
+        resource_release(&cache->items[i]->base);
+        cache->items[i] = NULL;
+    }
+    return found;
 }
 
 void warp_cache_deinit(warp_cache *cache) {

@@ -21,7 +21,7 @@ typedef struct {
     uint32_t sources[]; /* for each distorted pixel: the pinhole's, or UINT32_MAX */
 } warp;
 
-enum { WARPS_KEPT = 16 };
+enum { WARPS_KEPT = 256, WARP_PIXELS_KEPT = 1 << 26 };
 
 /* The latest few, the newest first. A zeroed one is empty. */
 typedef struct {

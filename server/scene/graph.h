@@ -50,6 +50,7 @@ typedef struct {
     node_family *family; /* or NULL */
     pose local;
     uint32_t previous_sibling, previous_in_batch, next_in_batch;
+    uint32_t clean_in; /* the round of resolving that last found nothing stale above it */
     scene_client *owner;
     node_name *name; /* or NULL */
     camera *lens;    /* or NULL */
@@ -69,12 +70,14 @@ typedef struct {
     batch_table batches;
     ARRAY(uint32_t) lights; /* the oldest first */
     wind air;
-    id_map names; /* from the hash of a name's end to the first node that has it */
+    size_t slashed_names; /* how many hold a "/" */
+    id_map names;         /* from the hash of a name's end to the first node that has it */
 
     /* As resolved: */
     uint64_t objects; /* nodes and instances shown */
     box_tree index;   /* of the nodes that show any, measured from `anchor` */
     vector anchor;
+    uint32_t round;
 } graph;
 
 /* These two return false if memory ran out. */

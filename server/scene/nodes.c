@@ -27,6 +27,15 @@ bool nodes_find(scene_client *client, const char *field, wire_target wanted, uin
     return ids_find_index(&client->objects, field, wanted.id, KIND_NODE, place, error);
 }
 
+bool nodes_check_placed(const graph *tree, const char *field, uint32_t place, wire_error *error) {
+    for (; place != GRAPH_ROOT; place = graph_node(tree, place)->parent)
+        if (graph_node(tree, place)->flags & NODE_ORPHANED)
+            return wire_fail(error, WIRE_BAD_ARGUMENT,
+                             "%s is nowhere: %u has lost its parent, and needs another", field,
+                             graph_node(tree, place)->id);
+    return true;
+}
+
 bool node_links_prepare(edit *change, uint32_t place, const wire_text_slot *name,
                         const wire_reference_slot *parent, node_links *links) {
     graph *tree = graph_of(change->client);

@@ -27,6 +27,9 @@ uint32_t node_links_set(edit *change, uint32_t place, const node_links *links, u
 bool nodes_find(scene_client *client, const char *field, wire_target wanted, uint32_t *place,
                 wire_error *error);
 
+/* Fails if the node or an ancestor has lost its parent, and so is nowhere to look from. */
+bool nodes_check_placed(const graph *tree, const char *field, uint32_t place, wire_error *error);
+
 /* Removes a node and its subtree, and frees their ids. Other clients' nodes in it are orphaned. */
 void nodes_remove(scene_client *client, uint32_t place);
 void nodes_remove_draws(scene_client *client);

@@ -19,6 +19,7 @@ node_name *paths_create_name(graph *tree, wire_span text) {
 
 static void unlink_name(graph *tree, const node_name *name) {
     uint32_t hash = hash_of_end(wire_text(name->text));
+    tree->slashed_names -= strchr(name->text, '/') != NULL;
     if (name->next) graph_node(tree, name->next)->name->previous = name->previous;
     if (name->previous)
         graph_node(tree, name->previous)->name->next = name->next;
@@ -35,6 +36,7 @@ void paths_rename(graph *tree, uint32_t place, node_name *name) {
     named->name = name;
     if (!name) return;
     uint32_t hash = hash_of_end(wire_text(name->text));
+    tree->slashed_names += strchr(name->text, '/') != NULL;
     name->next = id_map_get(&tree->names, hash);
     if (name->next) graph_node(tree, name->next)->name->previous = place;
     id_map_set(&tree->names, hash, place);
@@ -63,12 +65,40 @@ static bool preferred(const node *candidate, const node *other, const scene_clie
     return candidate->order < other->order;
 }
 
+static uint32_t first_named(const graph *tree, wire_span path) {
+    return id_map_get(&tree->names, hash_of_end(path));
+}
+
+static uint32_t next_named(const graph *tree, uint32_t place) {
+    return graph_node(tree, place)->name->next;
+}
+
+/* The longest start of the path that ends in a rare name, or else all of it. In a fleet, that is
+ * the robot and not its "base". A name with a slash could end anywhere, and so rules this out. */
+static wire_span rare_start(const graph *tree, wire_span path) {
+    enum { RARE = 16 };
+    const char *text = path.data;
+    for (wire_span start = path; start.size && !tree->slashed_names; start.size--) {
+        if (start.size < path.size && text[start.size] != '/') continue;
+        int count = 0;
+        for (uint32_t place = first_named(tree, start); place && count <= RARE;
+             place = next_named(tree, place))
+            count++;
+        if (count <= RARE) return start;
+    }
+    return path;
+}
+
 uint32_t paths_find(const graph *tree, wire_span path, const scene_client *asker) {
+    wire_span start = rare_start(tree, path);
     uint32_t best = 0;
-    for (uint32_t place = id_map_get(&tree->names, hash_of_end(path)); place;
-         place = graph_node(tree, place)->name->next)
-        if (has_path(tree, place, path) &&
-            (!best || preferred(graph_node(tree, place), graph_node(tree, best), asker)))
-            best = place;
+    for (uint32_t top = first_named(tree, start); top; top = next_named(tree, top)) {
+        if (!has_path(tree, top, start)) continue;
+        for (uint32_t place = top; place;
+             place = start.size < path.size ? graph_next(tree, place, top) : 0)
+            if (graph_node(tree, place)->name && has_path(tree, place, path) &&
+                (!best || preferred(graph_node(tree, place), graph_node(tree, best), asker)))
+                best = place;
+    }
     return best;
 }

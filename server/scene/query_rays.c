@@ -31,9 +31,10 @@ static bool answer_hit(query *asked, const ray_request *request) {
 }
 
 static bool normalise(vector *direction) {
-    double length = vector_length(*direction);
-    *direction = vector_scale(*direction, 1 / length);
-    return length > 0;
+    double largest = fmax(fmax(fabs(direction->x), fabs(direction->y)), fabs(direction->z));
+    /* Squaring a tiny one would lose it. */
+    *direction = vector_unit(largest > 1e-100 ? *direction : vector_scale(*direction, 0x1p600));
+    return largest > 0;
 }
 
 bool query_ray(query *asked, const wire_ray *args) {
@@ -62,6 +63,7 @@ bool query_pick(query *asked, const wire_view *args) {
     return true;
 }
 
+enum { MANY_RAYS = 256 };
 enum { DISTANCES, NORMALS, LABELS, INSTANCES };
 
 static vector row_vector(wire_rows column, size_t row) {
@@ -82,12 +84,15 @@ static bool add_hit(query *asked, const ray_hit *hit) {
 
 bool query_rays(query *asked, const wire_rays *args) {
     uint32_t sensor;
-    if (!nodes_find(asked->client, "node", args->node.value, &sensor, asked->error)) return false;
+    if (!nodes_find(asked->client, "node", args->node.value, &sensor, asked->error) ||
+        !nodes_check_placed(asked->tree, "node", sensor, asked->error))
+        return false;
     affine to_world = graph_world_transform(asked->tree, graph_node(asked->tree, sensor));
     ray_request request = {.limit = args->max_distance.value, .layers = args->layers.value};
 
-    ray_memo memo = {0};
     size_t count = args->directions.value.count;
+    ray_memo memo = {.many = count >= MANY_RAYS};
+    if (memo.many) box_tree_tighten(&asked->tree->index);
     for (size_t row = 0; row < count; row++) {
         ray local = {vector_from(args->origin.value), row_vector(args->directions.value, row)};
         if (wire_has(args->origins))

@@ -13,6 +13,8 @@ typedef struct {
     const ray_request *request;
     ray_hit *best; /* its `t` is the limit of every search */
     bool failed;
+    ray_hit
+        *topmost; /* in an overlay: the hit on its last instance, which is drawn over the rest */
 
     /* The node being searched. */
     uint32_t place;
@@ -92,6 +94,9 @@ HOT_LOOP static void visit_instance(void *context, uint32_t index) {
     affine to_world = instance_placed(cast->look->key.instances, index, cast->node_to_world),
            to_mesh;
     if (affine_invert(&to_world, &to_mesh)) cast_at_object(cast, index, &to_world, &to_mesh);
+    if (!cast->topmost || !cast->best->place) return;
+    if (!cast->topmost->place || index > cast->topmost->instance) *cast->topmost = *cast->best;
+    *cast->best = (ray_hit){.instance = NO_INSTANCE, .t = cast->request->limit};
 }
 
 static void visit_node(void *context, uint32_t place) {
@@ -100,6 +105,8 @@ static void visit_node(void *context, uint32_t place) {
     if (!(visited->layers & cast->request->layers)) return;
     met_node *met = &cast->memo->nodes[place % COUNT_OF(cast->memo->nodes)];
     if (met->place != place) {
+        if (cast->memo->many && visited->look->instance_tree)
+            box_tree_tighten(visited->look->instance_tree);
         met->place = place;
         met->to_world = graph_world_transform(cast->tree, visited);
         met->invertible = affine_invert(&met->to_world, &met->to_node);
@@ -130,8 +137,11 @@ static void cast_at_overlays(caster *cast) {
             if (!graph_node(tree, place)->objects || age < shown_age ||
                 (age == shown_age && order < shown_order))
                 continue;
-            hit = miss;
+            ray_hit topmost = hit = miss;
+            cast->topmost = &topmost;
             visit_node(cast, place);
+            cast->topmost = NULL;
+            if (topmost.place) hit = topmost;
             if (hit.place) *shown = hit, shown_age = age, shown_order = order;
         }
     cast->best = shown;

@@ -29,6 +29,7 @@ typedef struct {
 
 typedef struct {
     met_node nodes[64];
+    bool many; /* the batch is large enough to tighten the trees that it meets */
 } ray_memo;
 
 /* False if memory ran out. */

@@ -51,7 +51,11 @@ static bool set_up_shot(exposure *of, const wire_render *fields, viewpoint *from
     *pixels += samples * MAX((uint64_t)view->width * view->height,
                              result->width.value * result->height.value);
     of->size += MAX(gpu_picture_size(view), LEAST_SHOT_SIZE);
-    if (!wire_within_limit("width x height x samples", *pixels, WIRE_MAX_IMAGE_PIXELS, error))
+    if (!wire_within_limit(
+            taken->lens
+                ? "width x height x samples, with the larger pinhole picture that distortion needs,"
+                : "width x height x samples",
+            *pixels, WIRE_MAX_IMAGE_PIXELS, error))
         return false;
     if (taken->lens) taken->warped = malloc(sent_size + 1);
     return !taken->lens || taken->warped || wire_out_of_memory(error);

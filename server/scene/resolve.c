@@ -71,10 +71,18 @@ static void resolve_node(graph *tree, uint32_t place) {
     box_tree_set(&tree->index, place, &bounds);
 }
 
+/* The ancestors passed are about to be clean, so this round need not climb past them again. */
 static uint32_t highest_stale_ancestor(const graph *tree, uint32_t place) {
     uint32_t highest = place;
-    for (; place != GRAPH_ROOT; place = graph_node(tree, place)->parent)
-        if (graph_node(tree, place)->flags & NODE_STALE) highest = place;
+    for (uint32_t above = graph_node(tree, place)->parent; above != GRAPH_ROOT;) {
+        node *ancestor = graph_node(tree, above);
+        if (ancestor->flags & NODE_STALE)
+            highest = above;
+        else if (ancestor->clean_in == tree->round)
+            break;
+        ancestor->clean_in = tree->round;
+        above = ancestor->parent;
+    }
     return highest;
 }
 
@@ -94,9 +102,11 @@ static bool refresh_batches(graph *tree, bool hurried) {
     return refreshed;
 }
 
-HOT_LOOP bool graph_resolve(graph *tree, bool hurried) {
-    if (!box_tree_reserve(&tree->index, tree->nodes.count) || !refresh_batches(tree, hurried))
-        return false;
+HOT_LOOP static void resolve_marked(graph *tree) {
+    if (!++tree->round) { /* the count has wrapped */
+        array_each(each, &tree->nodes) each->clean_in = 0;
+        tree->round = 1;
+    }
     array_each(listed, &tree->stale) {
         node *marked = graph_node(tree, *listed);
         marked->flags &= ~(uint32_t)NODE_LISTED;
@@ -108,6 +118,27 @@ HOT_LOOP bool graph_resolve(graph *tree, bool hurried) {
     }
     tree->stale.count = 0;
     box_tree_refresh(&tree->index);
+}
+
+/* Moves the anchor after a scene that has left it behind, as one does when it is first placed on
+ * the globe. Returns whether it did; every node is then marked. */
+static bool follow_scene(graph *tree) {
+    box indexed = box_tree_bounds(&tree->index);
+    double distance = vector_length(box_center(&indexed));
+    if (!(distance > 1000 + 16 * vector_length(box_half_size(&indexed)) && distance < 1e12))
+        return false;
+    tree->anchor = vector_add(tree->anchor, box_center(&indexed));
+    for (uint32_t top = graph_node(tree, GRAPH_ROOT)->first_child; top;
+         top = graph_node(tree, top)->next_sibling)
+        graph_mark(tree, top);
+    return true;
+}
+
+bool graph_resolve(graph *tree, bool hurried) {
+    if (!box_tree_reserve(&tree->index, tree->nodes.count) || !refresh_batches(tree, hurried))
+        return false;
+    resolve_marked(tree);
+    if (follow_scene(tree)) resolve_marked(tree);
     return true;
 }
 
