@@ -99,7 +99,7 @@ static rw_vec3 any_way(int which, int seed) {
 static vertex *add_leaf(vertex *out, rw_vec3 bough, int leaf) {
     const paint dark = {72, 122, 48}, light = {156, 190, 70};
     rw_vec3 outwards = any_way(leaf, 1);
-    rw_vec3 middle = moved(bough, outwards, 0.13 * cbrt(chance_at(leaf, 0, 2)));
+    rw_vec3 middle = moved(bough, outwards, 0.13 * cbrtf(chance_at(leaf, 0, 2)));
     paint color = paint_mix(dark, light, 0.35 * (1 + outwards.z) + 0.3f * chance_at(leaf, 1, 2));
     for (int i = 0; i < 3; i++)
         *out++ = vertex_at(moved(middle, any_way(leaf, 3 + i), 0.022), outwards, color);

@@ -21,11 +21,10 @@ static void collect(flight *run, rw_ticket ticket, uint64_t frame) {
 void flight_run(void *state, size_t steps) {
     flight *run = state;
     rw_ticket tickets[MOST_IN_FLIGHT] = {0};
-    size_t slots = run->in_flight;
     uint64_t first_frame = run->frame + 1;
     for (size_t sent = 0, received = 0; received < steps; received++) {
-        for (; sent < MIN(steps, received + slots); sent++)
-            tickets[sent % slots] = submit(run, steps - 1 - sent);
-        collect(run, tickets[received % slots], first_frame + received);
+        for (; sent < MIN(steps, received + run->in_flight); sent++)
+            tickets[sent % MOST_IN_FLIGHT] = submit(run, steps - 1 - sent);
+        collect(run, tickets[received % MOST_IN_FLIGHT], first_frame + received);
     }
 }
