@@ -9,7 +9,8 @@ const rw_camera_desc STAGE_VIEW = {.position = {0, 0, 10}, .fov_y_degrees = 43.6
 
 int stage_start_server(void **state) {
     (void)state;
-    return !server_process_start(&stage_server, NULL);
+    server_process_desc desc = {.arguments = (const char *[]){"--allow-shaders", NULL}};
+    return !server_process_start(&stage_server, &desc);
 }
 
 int stage_stop_server(void **state) {

@@ -124,6 +124,72 @@ static void textures_and_skins_carry_every_field(void **state) {
          "depth_write: false, stages: [{texture: 1, uv: 3, filter: nearest, wrap: mirror}]}"));
 }
 
+static void materials_and_stages_carry_every_field(void **state) {
+    rw_client *client = *state;
+    rw_skin_desc desc = {
+        .ambient = rw_rgb(1, 0, 0),
+        .specular = rw_rgb(0, 1, 0),
+        .power = 2,
+        .emissive = rw_rgb(0, 0, 1),
+        .translucency = 0.5,
+        .blend = RW_BLEND_ADDITIVE,
+        .cutoff = 0.25,
+        .wireframe = true,
+        .casts_no_shadows = true,
+        .receives_no_shadows = true,
+        .size = 3,
+        .size_unit = RW_METRES,
+        .round = true,
+        .sway = 4,
+        .colormap.max = 5,
+        .stages[0] = {{9},
+                      RW_MODE_HEIGHT,
+                      .uv_scale = {1, 2},
+                      .uv_rotation = 3,
+                      .uv_offset = {0, 4},
+                      .opacity = 0.5,
+                      .anisotropy = 6,
+                      .period = 7,
+                      .depth = 8},
+        .shader = {8},
+        .uniforms[3] = {"a", RW_UNIFORM_VEC2, {1, 2}},
+    };
+    rw_skin skin = rw_skin_create(client, &desc);
+    rw_skin_update(client, skin, RW_SKIN_SWAY | RW_SKIN_COLORMAP | RW_SKIN_STAGES | RW_SKIN_SHADER,
+                   NULL);
+    assert_sent(
+        client,
+        ("skin.create {id: 1, ambient: [1 0 0 1], specular: [0 1 0 1], power: 2, emissive: [0 0 1 "
+         "1], translucency: 0.5, blend: additive, cutoff: 0.25, wireframe: true, casts_shadows: "
+         "false, receives_shadows: false, size: 3, size_unit: metres, round: true, sway: 4, "
+         "colormap: {min: 0, max: 5}, stages: [{texture: 9, mode: height, uv_scale: [1 2], "
+         "uv_rotation: 3, uv_offset: [0 4], opacity: 0.5, anisotropy: 6, period: 7, depth: 8}], "
+         "shader: 8, uniforms: [{name: a, value: [1 2 0 0]}]}"),
+        "skin.update {id: 1, sway: 0, colormap: nil, stages: [], shader: nil}");
+}
+
+static void lights_and_marks_carry_every_field(void **state) {
+    rw_client *client = *state;
+    rw_light_desc light = {RW_LIGHT_POINT,       "a",
+                           .parent_path = "b",   .color = rw_rgb(1, 0, 0),
+                           .range = 2,           .shadow_distance = 3,
+                           .hard_shadows = true, .shadow_resolution = 4,
+                           .hidden = true};
+    rw_light_create(client, &light);
+    rw_text_create(client, &(rw_text_desc){"c", 2, RW_METRES, .color = rw_rgb(0, 1, 0),
+                                           .on_screen = true, .no_depth_test = true});
+    rw_colorbar_create(client, &(rw_colorbar_desc){.title = "d", .anchor = RW_ANCHOR_BOTTOM});
+    rw_mesh_create(client, &(rw_mesh_desc){.tangent.buffer = {9}});
+    assert_sent(
+        client,
+        ("light.create {id: 1, name: a, parent: b, kind: point, color: [1 0 0 1], range: 2, "
+         "shadow_distance: 3, shadow_softness: 0, shadow_resolution: 4, visible: false}"),
+        ("text.create {id: 2, text: c, size: 2, size_unit: metres, color: [0 1 0 1], on_screen: "
+         "true, depth_test: false}"),
+        "colorbar.create {id: 3, colormap: {}, title: d, anchor: bottom}",
+        "mesh.create {id: 4, vertices: {tangent: {buffer: 9, format: f32x4}}}");
+}
+
 static void instance_sets_carry_every_column(void **state) {
     rw_client *client = *state;
     float f[24] = {0};
@@ -138,23 +204,25 @@ static void instance_sets_carry_every_column(void **state) {
                              .uv_offset = f,
                              .visible = b,
                              .label = u,
-                             .parameters = f};
+                             .parameters = f,
+                             .scalar = f};
     rw_instances set = rw_instances_create(client, &all);
     rw_instances_update(client, set,
                         &(rw_instances_desc){.count = 2, .first = 5, .resize = true, .scale = f});
     rw_instances_update(client, set, &(rw_instances_desc){.count = 1, .index = u, .visible = b});
-    rw_instances_reset(client, set, 2 * RW_INSTANCES_PARAMETERS - 1);
+    rw_instances_reset(client, set, 2 * RW_INSTANCES_SCALAR - 1);
     rw_instances_resize(client, set, 0);
     rw_instances_remove(client, set, 3, 4);
     rw_instances_remove_listed(client, set, u, 2);
     assert_sent(
         client,
         ("instances.create {id: 1, count: 2, position: <24>, rotation_xyzw: <32>, scale: <24>, "
-         "matrix: <96>, color: <8>, uv_offset: <16>, visible: <2>, label: <8>, parameters: <32>}"),
+         "matrix: <96>, color: <8>, uv_offset: <16>, visible: <2>, label: <8>, parameters: <32>, "
+         "scalar: <8>}"),
         "instances.update {id: 1, count: 7, first: 5, scale: <24>}",
         "instances.update {id: 1, index: <4>, visible: <1>}",
         ("instances.update {id: 1, position: nil, rotation_xyzw: nil, scale: nil, matrix: nil, "
-         "color: nil, uv_offset: nil, visible: nil, label: nil, parameters: nil}"),
+         "color: nil, uv_offset: nil, visible: nil, label: nil, parameters: nil, scalar: nil}"),
         "instances.update {id: 1, count: 0}", "instances.remove {id: 1, first: 3, count: 4}",
         "instances.remove {id: 1, index: <8>}");
 }
@@ -305,6 +373,8 @@ int main(void) {
         wire_test(any_colour_can_be_said),
         wire_test(buffers_and_meshes_carry_every_field),
         wire_test(textures_and_skins_carry_every_field),
+        wire_test(materials_and_stages_carry_every_field),
+        wire_test(lights_and_marks_carry_every_field),
         wire_test(instance_sets_carry_every_column),
         wire_test(a_node_update_sends_just_the_fields_named),
         wire_test(a_camera_looks_at_the_origin_unless_it_is_rotated),

@@ -43,8 +43,10 @@ static rw_model *load_square(double unit) {
 /* One pixel, straight down from 10 m above (x, 0, 0). */
 static const rw_picture *look_down(rw_client *client, double x) {
     rw_camera_desc view = {.position = {x, 0, 10}, .target = {x, 0, 0}};
-    rw_render_desc desc = {
-        .view = &view, .width = 1, .height = 1, .planes = RW_PLANE_DEPTH | RW_PLANE_LABEL};
+    rw_render_desc desc = {.view = &view,
+                           .width = 1,
+                           .height = 1,
+                           .planes = RW_PLANE_COLOR | RW_PLANE_DEPTH | RW_PLANE_LABEL};
     const rw_picture *picture;
     assert_int_equal(rw_render(client, &desc, &picture), RW_OK);
     return picture;
@@ -79,11 +81,49 @@ static void a_unit_scales_the_model(void **state) {
     assert_float_equal(*look_down(client, 3.5)->depth, 6, 1e-3);
 }
 
+/* A TGA of two grey pixels. */
+static const uint8_t GREY_FILE[] = {[2] = 3, [12] = 2, [14] = 1, [16] = 8, [18] = 60, 60};
+
+static void a_grey_image_stays_grey_and_a_broken_one_is_named(void **state) {
+    (void)state;
+    rw_image *image = rw_image_decode(RW_BYTES(GREY_FILE), NULL, NULL);
+    assert_non_null(image);
+    assert_int_equal(rw_image_view(image)->format, RW_TEXTURE_GREY8);
+    assert_int_equal(rw_image_view(image)->data.size, 2);
+    rw_image_destroy(image);
+
+    rw_error error;
+    assert_null(rw_image_decode(rw_bytes_view(GREY_FILE, sizeof GREY_FILE - 1), "sky", &error));
+    assert_int_equal(error.code, RW_ERR_MALFORMED);
+    assert_string_equal(error.message, "sky: it is cut short, at 19 bytes");
+}
+
+static void a_texture_is_loaded_from_a_file(void **state) {
+    rw_client *client = *state;
+    char path[] = "/tmp/renderwire-image-XXXXXX";
+    int file = mkstemp(path);
+    assert_int_equal(write(file, GREY_FILE, sizeof GREY_FILE), sizeof GREY_FILE);
+    close(file);
+    rw_skin_desc skin = {.unlit = true, .stages = {{rw_texture_load(client, path, NULL)}}};
+    unlink(path);
+    rw_draw(client,
+            &(rw_node_desc){.mesh = rw_mesh_create(client, &(rw_mesh_desc){.shape = RW_SHAPE_BOX}),
+                            .skin = rw_skin_create(client, &skin)});
+    assert_int_equal(rw_commit_wait(client, NULL), RW_OK);
+    assert_memory_equal(look_down(client, 0)->color, ((uint8_t[]){60, 60, 60, 255}), 4);
+
+    rw_error error;
+    assert_int_equal(rw_texture_load(client, path, &error).id, 0);
+    assert_non_null(strstr(error.message, path));
+}
+
 #define CLIENT_TEST(name) cmocka_unit_test_setup_teardown(name, connect_client, disconnect_client)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLIENT_TEST(copies_have_their_own_poses_and_outlive_their_prefab),
+        cmocka_unit_test(a_grey_image_stays_grey_and_a_broken_one_is_named),
+        CLIENT_TEST(a_texture_is_loaded_from_a_file),
         CLIENT_TEST(a_unit_scales_the_model),
     };
     /* cmocka would overlook a group teardown that fails. */

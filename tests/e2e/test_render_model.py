@@ -3,45 +3,39 @@
 The camera looks from +X, -Y and above. So of a plane that faces -Y, +X is to the right and +Z up.
 """
 
-import base64
-import io
-import json
 import shutil
-import struct
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from harness import f32, run_renderwire
-
-RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)
-UPRIGHT = {"top left": RED, "top right": GREEN, "bottom left": BLUE, "bottom right": YELLOW}
-
-# Counter-clockwise from the bottom left, facing +Z, in a file with Y up.
-SQUARE = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
-SQUARE_UVS = [(0, 1), (1, 1), (1, 0), (0, 0)]
-SQUARE_TRIANGLES = [0, 1, 2, 0, 2, 3]
-UNLIT = {"extensions": {"KHR_materials_unlit": {}}}
-
-
-@pytest.fixture
-def draw(tmp_path):
-    """`draw(model, *options)` gives RGBA pixels on a clear background, and allows no warning."""
-
-    def drawn(model, *options, warnings=None):
-        output = tmp_path / "out.png"
-        plain = ["--size", "160x120", "--samples", 1, "--background", "transparent"]
-        done = run_renderwire("render", model, "-o", output, *plain, *options)
-        assert done.returncode == 0, done.stderr
-        if warnings is None:
-            assert done.stderr == ""
-        else:
-            warnings += done.stderr.splitlines()
-        return np.array(Image.open(output))
-
-    return drawn
+from harness import run_renderwire
+from model_files import (
+    GREEN,
+    RED,
+    SQUARE,
+    SQUARE_TRIANGLES,
+    UNLIT,
+    UPRIGHT,
+    YELLOW,
+    collada_mesh,
+    colors,
+    covered,
+    draw,
+    extent,
+    gltf_square,
+    hue_mask,
+    obj_mesh,
+    obj_square,
+    ply_mesh,
+    quadrant_png,
+    quadrants,
+    stl_mesh,
+    textured_gltf,
+    write,
+    x_mesh,
+)
 
 
 def complaint(*arguments, status=1):
@@ -52,167 +46,6 @@ def complaint(*arguments, status=1):
     if status == 1:
         assert done.stderr.count("\n") == 1
     return done.stderr
-
-
-def write(path, content):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return path
-
-
-def covered(pixels):
-    return pixels[..., 3] > 0
-
-
-def colors(pixels):
-    return {tuple(color) for color in pixels[covered(pixels)][:, :3].tolist()}
-
-
-def extent(pixels):
-    """The width and height of what is drawn."""
-    rows, columns = np.nonzero(covered(pixels))
-    return np.ptp(columns) + 1, np.ptp(rows) + 1
-
-
-def hue_mask(pixels, hue):
-    """Where the bright channels are those of `hue`, however they are lit."""
-    rgb = pixels[..., :3]
-    bright = rgb > rgb.max(axis=-1, keepdims=True) / 2
-    return covered(pixels) & (bright == np.array(hue, bool)).all(axis=-1)
-
-
-def quadrants(pixels):
-    """Where each colour of `quadrant_png` is seen."""
-    centres = {hue: np.argwhere(hue_mask(pixels, hue)).mean(axis=0) for hue in UPRIGHT.values()}
-    across = sorted(centres, key=lambda hue: centres[hue][1])
-    return {
-        f"{level} {side}": hue
-        for side, pair in (("left", across[:2]), ("right", across[2:]))
-        for level, hue in zip(
-            ("top", "bottom"), sorted(pair, key=lambda h: centres[h][0]), strict=True
-        )
-    }
-
-
-def quadrant_png(side=32):
-    image = Image.fromarray(np.array([[RED, GREEN], [BLUE, YELLOW]], np.uint8))
-    image.resize((side, side), Image.NEAREST).save(file := io.BytesIO(), "PNG")
-    return file.getvalue()
-
-
-def data_uri(kind, data):
-    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
-
-
-def gltf_square(folder, material=None, *, order=SQUARE_TRIANGLES, vertex_color=None, **document):
-    columns = {"POSITION": SQUARE, "TEXCOORD_0": SQUARE_UVS}
-    if vertex_color:
-        columns["COLOR_0"] = [vertex_color] * 4
-    blocks = [f32([values[i] for i in order]) for values in columns.values()]
-    primitive = {"attributes": {name: i for i, name in enumerate(columns)}}
-    if material is not None:
-        primitive["material"] = 0
-        document["materials"] = [material]
-    base = {
-        "asset": {"version": "2.0"},
-        "extensionsUsed": ["KHR_materials_unlit"],
-        "scene": 0,
-        "scenes": [{"nodes": [0]}],
-        "nodes": [{"mesh": 0}],
-        "meshes": [{"primitives": [primitive]}],
-        "buffers": [
-            {"byteLength": len(block), "uri": data_uri("application/octet-stream", block)}
-            for block in blocks
-        ],
-        "bufferViews": [{"buffer": i, "byteLength": len(block)} for i, block in enumerate(blocks)],
-        "accessors": [
-            {"bufferView": i, "componentType": 5126, "count": 6, "type": f"VEC{len(values[0])}"}
-            for i, values in enumerate(columns.values())
-        ],
-    }
-    return write(folder / "square.gltf", json.dumps(base | document))
-
-
-def textured_gltf(folder, png, **sampler):
-    return gltf_square(
-        folder,
-        UNLIT | {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}},
-        textures=[{"source": 0, "sampler": 0}],
-        samplers=[sampler],
-        images=[{"uri": data_uri("image/png", png)}],
-    )
-
-
-def obj_square(folder, material):
-    """Two triangles, each with its own copy of the material. OBJ's v runs upwards."""
-    write(folder / "square.mtl", f"newmtl a\n{material}\nnewmtl b\n{material}\n")
-    lines = [
-        "mtllib square.mtl",
-        *(f"v {x} {y} {z}" for x, y, z in SQUARE),
-        *(f"vt {u} {1 - v}" for u, v in SQUARE_UVS),
-        "usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 1/1 3/3 4/4\n",
-    ]
-    return write(folder / "square.obj", "\n".join(lines))
-
-
-def obj_mesh(path, vertices, faces):
-    lines = [f"v {x} {y} {z}" for x, y, z in vertices]
-    lines += ["f " + " ".join(str(index + 1) for index in face) for face in faces]
-    return write(path, "\n".join(lines) + "\n")
-
-
-def ply_mesh(path, vertices, faces):
-    header = f"""ply
-format ascii 1.0
-element vertex {len(vertices)}
-property float x
-property float y
-property float z
-element face {len(faces)}
-property list uchar int vertex_indices
-end_header
-"""
-    rows = [*vertices, *([len(face), *face] for face in faces)]
-    return write(path, header + "".join(" ".join(map(str, row)) + "\n" for row in rows))
-
-
-def stl_mesh(path, vertices, faces):
-    """With normals of zero, as many programs write them."""
-    facets = [f32([(0, 0, 0), *(vertices[i] for i in face)]) + bytes(2) for face in faces]
-    return write(path, bytes(80) + struct.pack("<I", len(faces)) + b"".join(facets))
-
-
-def collada_mesh(path, vertices, faces):
-    """It declares Z up."""
-    return write(
-        path,
-        f"""<?xml version="1.0"?>
-<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
-<asset><up_axis>Z_UP</up_axis></asset>
-<library_geometries><geometry id="g"><mesh>
-<source id="p"><float_array id="a" count="{3 * len(vertices)}">
-{" ".join(map(str, np.ravel(vertices)))}</float_array>
-<technique_common><accessor source="#a" count="{len(vertices)}" stride="3">
-<param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/>
-</accessor></technique_common></source>
-<vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
-<triangles count="{len(faces)}"><input semantic="VERTEX" source="#v" offset="0"/>
-<p>{" ".join(map(str, np.ravel(faces)))}</p></triangles>
-</mesh></geometry></library_geometries>
-<library_visual_scenes><visual_scene id="s"><node><instance_geometry url="#g"/></node>
-</visual_scene></library_visual_scenes>
-<scene><instance_visual_scene url="#s"/></scene></COLLADA>""",
-    )
-
-
-def x_mesh(path, vertices, faces, extra="", z_scale=1):
-    """The faces are given counter-clockwise, and written clockwise, as Direct3D has them."""
-    points = ",".join(f"{x:f};{y:f};{z:f};" for x, y, z in vertices)
-    polygons = ",".join(f"{len(face)};{','.join(map(str, face[::-1]))};" for face in faces)
-    mesh = f"{len(vertices)};{points};\n{len(faces)};{polygons};\n{extra}"
-    matrix = ",".join(f"{value:f}" for value in np.diag([1, 1, z_scale, 1]).ravel())
-    frame = f"FrameTransformMatrix {{ {matrix};; }}\nMesh {{\n{mesh}}}\n"
-    return write(path, f"xof 0303txt 0032\nFrame root {{\n{frame}}}\n")
 
 
 # ---- Geometry ----
@@ -235,7 +68,7 @@ WEDGE_FACES = [(0, 2, 1), (0, 1, 3), (1, 2, 3), (2, 0, 3)]
         (collada_mesh, "a.dae", ["--up", "y"], lambda x, y, z: (x, z, -y)),
     ],
 )
-def test_each_format_is_turned_to_right_handed_z_up(draw, tmp_path, writer, name, options, in_file):
+def test_each_format_is_turned_to_right_handed_z_up(tmp_path, writer, name, options, in_file):
     expected = draw(stl_mesh(tmp_path / "wedge.stl", WEDGE, WEDGE_FACES))
     width, height = extent(expected)
     assert height > 1.5 * width
@@ -244,13 +77,13 @@ def test_each_format_is_turned_to_right_handed_z_up(draw, tmp_path, writer, name
     assert (abs(pixels.astype(int) - expected) > 2).any(axis=-1).sum() <= 5
 
 
-def test_direct3d_faces_wind_as_placed_under_a_mirroring_frame(draw, tmp_path):
+def test_direct3d_faces_wind_as_placed_under_a_mirroring_frame(tmp_path):
     plain = x_mesh(tmp_path / "a.x", [(x, z, y) for x, y, z in WEDGE], WEDGE_FACES)
     mirrored = x_mesh(tmp_path / "b.x", [(x, z, -y) for x, y, z in WEDGE], WEDGE_FACES, z_scale=-1)
     assert abs(draw(mirrored).astype(int) - draw(plain)).max() <= 1
 
 
-def test_node_transforms_apply_down_the_hierarchy(draw, tmp_path):
+def test_node_transforms_apply_down_the_hierarchy(tmp_path):
     half = 0.5**0.5
     nodes = [
         {"name": "a/b", "rotation": [0, 0, half, half], "children": [1, 2]},
@@ -265,7 +98,7 @@ def test_node_transforms_apply_down_the_hierarchy(draw, tmp_path):
     assert (covered(pixels) != covered(expected)).sum() <= 5
 
 
-def test_a_mesh_may_mix_polygons_and_lines(draw, tmp_path):
+def test_a_mesh_may_mix_polygons_and_lines(tmp_path):
     corners = [*SQUARE, (2, 0, 0), (2, 1, 0)]
     seen = covered(draw(obj_mesh(tmp_path / "a.obj", corners, [(0, 1, 2, 3), (4, 5)])))
     heights = seen.sum(axis=0)
@@ -277,11 +110,11 @@ def test_a_mesh_may_mix_polygons_and_lines(draw, tmp_path):
 # ---- Textures ----
 
 
-def test_an_embedded_texture_is_upright(draw, tmp_path):
+def test_an_embedded_texture_is_upright(tmp_path):
     assert quadrants(draw(textured_gltf(tmp_path, quadrant_png()))) == UPRIGHT
 
 
-def test_a_direct3d_texture_is_upright(draw, tmp_path):
+def test_a_direct3d_texture_is_upright(tmp_path):
     write(tmp_path / "skin.png", quadrant_png())
     extra = """MeshTextureCoords { 4; 0.0;1.0;, 1.0;1.0;, 1.0;0.0;, 0.0;0.0;; }
         MeshMaterialList { 1; 1; 0;;
@@ -302,25 +135,25 @@ def test_a_direct3d_texture_is_upright(draw, tmp_path):
         ("my%20skin.png", "my skin.png"),
     ],
 )
-def test_a_texture_is_found_however_its_path_was_written(draw, tmp_path, named, stored):
+def test_a_texture_is_found_however_its_path_was_written(tmp_path, named, stored):
     model = obj_square(tmp_path / "model", f"Kd 1 1 1\nmap_Kd {named}")
     write(model.parent / stored, quadrant_png())
     assert quadrants(draw(model)) == UPRIGHT
 
 
-def test_a_black_diffuse_colour_does_not_hide_a_texture(draw, tmp_path):
+def test_a_black_diffuse_colour_does_not_hide_a_texture(tmp_path):
     write(tmp_path / "skin.png", quadrant_png())
     assert quadrants(draw(obj_square(tmp_path, "Kd 0 0 0\nmap_Kd skin.png"))) == UPRIGHT
 
 
-def test_nearest_filtering_blends_no_texels(draw, tmp_path):
+def test_nearest_filtering_blends_no_texels(tmp_path):
     assert colors(draw(textured_gltf(tmp_path, quadrant_png(2), magFilter=9728))) == {
         *UPRIGHT.values()
     }
 
 
 @pytest.mark.parametrize(("content", "says"), [(None, "is missing"), ("text", "cannot be read")])
-def test_an_unusable_texture_is_left_out_with_one_warning(draw, tmp_path, content, says):
+def test_an_unusable_texture_is_left_out_with_one_warning(tmp_path, content, says):
     if content:
         write(tmp_path / "skin.png", content)
     warnings = []
@@ -333,18 +166,18 @@ def test_an_unusable_texture_is_left_out_with_one_warning(draw, tmp_path, conten
 # ---- Materials and normals ----
 
 
-def test_linear_gltf_colours_become_srgb(draw, tmp_path):
+def test_linear_gltf_colours_become_srgb(tmp_path):
     linear, srgb = [0.2, 0.002, 1], (124, 7, 255)
     material = UNLIT | {"pbrMetallicRoughness": {"baseColorFactor": [*linear, 1]}}
     assert colors(draw(gltf_square(tmp_path, material))) == {srgb}
     assert colors(draw(gltf_square(tmp_path, UNLIT, vertex_color=linear))) == {srgb}
 
 
-def test_other_formats_colours_are_srgb_already(draw, tmp_path):
+def test_other_formats_colours_are_srgb_already(tmp_path):
     assert colors(draw(obj_square(tmp_path, "Kd 0.2 0.4 1\nillum 0"))) == {(51, 102, 255)}
 
 
-def test_no_material_gives_mid_grey(draw, tmp_path):
+def test_no_material_gives_mid_grey(tmp_path):
     grey = draw(obj_square(tmp_path, "Kd 0.5 0.5 0.5"))[60, 80]
     assert 0 < grey[0] <= 128
     bare = obj_mesh(tmp_path / "bare.obj", SQUARE, [(0, 1, 2, 3)])
@@ -352,7 +185,7 @@ def test_no_material_gives_mid_grey(draw, tmp_path):
         assert draw(model)[60, 80].tolist() == pytest.approx(grey.tolist(), abs=1)
 
 
-def test_only_a_double_sided_material_shows_its_back(draw, tmp_path):
+def test_only_a_double_sided_material_shows_its_back(tmp_path):
     away = SQUARE_TRIANGLES[::-1]
     assert not covered(draw(gltf_square(tmp_path, {}, order=away))).any()
     back = draw(gltf_square(tmp_path, {"doubleSided": True}, order=away))
@@ -360,7 +193,7 @@ def test_only_a_double_sided_material_shows_its_back(draw, tmp_path):
 
 
 @pytest.mark.parametrize("radius", [1, 1e-4])
-def test_computed_normals_are_smooth_around_a_tube(draw, tmp_path, radius):
+def test_computed_normals_are_smooth_around_a_tube(tmp_path, radius):
     turns = np.arange(12) * np.pi / 6
     ring = [radius * np.array([np.cos(t), np.sin(t), z]) for t in turns for z in (0, 2)]
     sides = [(i, (i + 2) % 24, (i + 3) % 24, i + 1) for i in range(0, 24, 2)]
@@ -368,7 +201,7 @@ def test_computed_normals_are_smooth_around_a_tube(draw, tmp_path, radius):
     assert len(colors(row)) > 12
 
 
-def test_computed_normals_keep_the_edges_of_a_box(draw, tmp_path):
+def test_computed_normals_keep_the_edges_of_a_box(tmp_path):
     corners = [(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)]
     faces = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
     smoothed = draw(ply_mesh(tmp_path / "box.ply", corners, faces))
@@ -391,13 +224,13 @@ def test_the_default_picture_is_opaque_with_the_model_in_frame(tmp_path):
     assert np.ptp(rows) > 768 / 2
 
 
-def test_size_and_background_are_as_asked(draw, tmp_path):
+def test_size_and_background_are_as_asked(tmp_path):
     pixels = draw(gltf_square(tmp_path), "--size", "33x17", "--background", "#ff8001")
     assert pixels.shape == (17, 33, 3)
     assert pixels[0, 0].tolist() == [255, 128, 1]
 
 
-def test_smooth_edges_on_a_clear_background_have_no_dark_fringe(draw, tmp_path):
+def test_smooth_edges_on_a_clear_background_have_no_dark_fringe(tmp_path):
     pixels = draw(gltf_square(tmp_path, UNLIT), "--samples", 4)
     assert len(np.unique(pixels[..., 3])) > 2
     assert colors(pixels) == {(255, 255, 255)}
@@ -479,7 +312,7 @@ def share(pixels, hue):
     return hue_mask(pixels, hue).sum() / covered(pixels).sum()
 
 
-def test_the_duck_is_yellow_and_faces_right_with_its_beak_up(draw, corpus):
+def test_the_duck_is_yellow_and_faces_right_with_its_beak_up(corpus):
     pixels = draw(corpus / "gltf/Duck/Duck.glb")
     assert share(pixels, YELLOW) > 0.8
     row, column = np.argwhere(hue_mask(pixels, RED)).mean(axis=0)
@@ -496,13 +329,15 @@ def test_the_duck_is_yellow_and_faces_right_with_its_beak_up(draw, corpus):
         "x/lobby/lobby_skybox.x",
         "x/kwxport/kwxport_test_cubewithvcolors.x",
         "x/airplane/airplane 2.x",
+        "x/dwarf/Dwarf.x",
+        "x/tiny/tiny.x",
         "obj/spider/spider.obj",
         "gltf/BoxTextured/BoxTextured.gltf",
     ],
 )
-def test_real_models_find_and_show_their_textures(draw, corpus, tmp_path, name):
+def test_real_models_find_and_show_their_textures(corpus, tmp_path, name):
     textured = draw(corpus / name)
-    images = shutil.ignore_patterns("*.bmp", "*.png", "*.tga", "*.jpg", "*.JPG")
+    images = shutil.ignore_patterns("*.bmp", "*.png", "*.tga", "*.dds", "*.jpg", "*.JPG")
     bare = shutil.copytree((corpus / name).parent, tmp_path / "bare", ignore=images)
     bare.chmod(0o700)
     warnings = []
@@ -512,7 +347,7 @@ def test_real_models_find_and_show_their_textures(draw, corpus, tmp_path, name):
     assert (textured != plain).any(axis=-1).sum() > 0.2 * covered(plain).sum()
 
 
-def test_text_binary_and_compressed_x_files_agree(draw, corpus):
+def test_text_binary_and_compressed_x_files_agree(corpus):
     forms = ["text", "binary", "compressed"]
     text, *others = (draw(corpus / f"x/cubes/test_cube_{form}.x") for form in forms)
     assert covered(text).mean() > 0.2
@@ -520,7 +355,7 @@ def test_text_binary_and_compressed_x_files_agree(draw, corpus):
         assert (other == text).all()
 
 
-def test_a_scanned_cloud_is_drawn_as_coloured_points(draw, corpus):
+def test_a_scanned_cloud_is_drawn_as_coloured_points(corpus):
     pixels = draw(corpus / "ply/Guanyin.ply", "--up", "y")
     width, height = extent(pixels)
     assert height > width

@@ -69,6 +69,20 @@ def test_the_table_lines_up_and_ends_with_advice(server):
     assert max(map(len, paragraph.splitlines())) <= 80
 
 
+def test_equal_resources_are_counted_once(null_server):
+    with null_server.connect() as client:
+        for i in range(3):
+            client.send("texture.create", id=1 + i, width=16, height=16, data=bytes(range(256)) * 4)
+            client.send("skin.create", id=4 + i, color=[1, 0, 0])
+            client.send("buffer.create", id=7 + i, data=bytes([i + 1]) * 12)
+        client.commit()
+        counts, lines = report(null_server.address), stats(null_server.address).splitlines()
+    keys = ["stored_buffers", "stored_textures", "stored_materials", "shared_bytes"]
+    assert [counts[key] for key in keys] == [3, 1, 1, 2048]
+    assert {"Buffers     3 static", "Textures    1", "Materials   1"} <= {*lines}
+    assert any(line.startswith("Shared      2.0 KiB") for line in lines)
+
+
 def test_a_server_that_has_drawn_nothing_says_so(null_server):
     assert "Nothing has been rendered yet." in stats(null_server.address)
     fresh = report(null_server.address)

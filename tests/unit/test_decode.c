@@ -38,6 +38,23 @@ TEST(short_forms_are_filled_out_and_quaternions_normalised) {
     assert_reals(node->rotation_xyzw.value, (double[]){0, 0.6, 0, 0.8}, 4);
 }
 
+TEST(one_number_stands_for_a_vector_of_two_or_four) {
+    decoding *out = *state;
+    assert_true(decode(out, "skin.create",
+                       "'id': 1, 'stages': [{'texture': 2, 'uv_scale': 3}], "
+                       "'uniforms': [{'name': 'a', 'value': 4}, {'name': 'b', 'value': [5, 6]}]"));
+    const wire_stage *stages = out->args.skin.stages.value.data;
+    const wire_uniform *uniforms = out->args.skin.uniforms.value.data;
+    assert_reals(stages[0].uv_scale.value, (double[]){3, 3}, 2);
+    assert_reals(uniforms[0].value.value, (double[]){4, 4, 4, 4}, 4);
+    assert_reals(uniforms[1].value.value, (double[]){5, 6, 0, 0}, 4);
+}
+
+TEST(a_column_of_scalars_may_hold_nan_and_infinity) {
+    assert_true(
+        decode(*state, "instances.update", "'id': 1, 'scalar': '#c4 08 0000c07f 0000807f'"));
+}
+
 TEST(a_camera_is_an_id_a_path_or_its_fields) {
     decoding *out = *state;
     const wire_target *camera = &out->args.render.camera.value;
@@ -159,6 +176,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(absent_and_nil_fields_hold_their_defaults_and_can_be_told_apart),
         cmocka_unit_test(short_forms_are_filled_out_and_quaternions_normalised),
+        cmocka_unit_test(one_number_stands_for_a_vector_of_two_or_four),
+        cmocka_unit_test(a_column_of_scalars_may_hold_nan_and_infinity),
         cmocka_unit_test(a_camera_is_an_id_a_path_or_its_fields),
         cmocka_unit_test(columns_are_read_in_place),
         cmocka_unit_test(a_refusal_names_the_field_the_value_and_the_rule),
