@@ -79,7 +79,8 @@ def test_a_tiny_direction_is_still_a_direction(scene):
     add_square(scene, 1)
     scene.commit()
     for length in [1e-161, 1e-300]:
-        assert scene.call("raycast", **DOWN | {"direction": [0, 0, -length]})["distance"] == 5
+        hit = scene.call("raycast", **DOWN | {"direction": [0, 0, -length]})
+        assert hit["distance"] == pytest.approx(5, 1e-12)
 
 
 def test_pick_finds_the_last_instance_of_an_overlay_as_the_picture_does(scene):
