@@ -115,10 +115,9 @@ typedef enum rw_status {
 
 typedef struct rw_error {
     rw_status code;
-    uint32_t id;      /* the object concerned, or 0 */
-    char command[64]; /* as on the wire, such as "node.create"; empty if there is none */
-    /* For a person: the field, the value and the rule. One line, unless it is a compiler's log. */
-    char message[1024];
+    uint32_t id;        /* the object concerned, or 0 */
+    char command[64];   /* as on the wire, such as "node.create"; empty if there is none */
+    char message[1024]; /* one line for a person: the field, the value and the rule */
 } rw_error;
 
 /* Refused commands, oldest first. Valid until errors are next taken from the client. */
