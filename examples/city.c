@@ -4,7 +4,7 @@
 #include "finish.h"
 #include "scenes/horizon.h"
 
-enum { BUILDINGS = 10000 };
+enum { BUILDINGS = 10000, SHADOW_METRES = 1600 };
 
 int main(int argc, char **argv) {
     rw_error error;
@@ -17,7 +17,7 @@ int main(int argc, char **argv) {
     city_deinit(&town);
     if (!shown) return abandon(client);
     horizon_show(client, (paint){116, 150, 92}, reach);
-    horizon_light(client, reach);
+    horizon_light(client, SHADOW_METRES);
     rw_commit(client);
 
     rw_camera_desc view = {.position = {-520, -760, 150}, .target = {0, 0, 0}, .fov_y_degrees = 32};

@@ -7,7 +7,7 @@ enum { GROUND_RINGS = 64, GROUND_POINTS = 42000, TREES = 46, TREE_POINTS = 650 }
 enum { TOWER_POINTS = 9000, POINTS = GROUND_POINTS + TREES * TREE_POINTS + TOWER_POINTS };
 enum { STEPS = 400, TRAIL_STEPS = 300 };
 static const float TAU = 6.2831853f, RADIUS = 36, TOWER_FOOT = 7, TOWER_TOP = 26;
-static const rw_colormap HEIGHTS = {RW_PALETTE_TURBO, .min = -2, .max = 26};
+static const rw_colormap HEIGHTS = {RW_PALETTE_TURBO, .min = -3, .max = 26};
 
 typedef struct {
     float position[3];
@@ -93,15 +93,14 @@ static void show_text(rw_client *client, rw_vec3 place, rw_text_desc text) {
 }
 
 static void show_surroundings(rw_client *client) {
-    const rw_vec3 corner = {-30, -40, 0};
+    const rw_vec3 corner = {25, -35, 0};
     show_lines(client,
                (rw_node_desc){"grid", .position = {0, 0, -0.1}, .color = {0.2f, 0.23f, 0.3f}},
                (rw_mesh_desc){.shape = RW_SHAPE_GRID, .size = {80, 80, 1}, .segments = 16}, 1);
     show_lines(client, (rw_node_desc){"axes", .position = corner},
                (rw_mesh_desc){.shape = RW_SHAPE_AXES, .size = {8, 8, 8}}, 3);
     show_text(client, (rw_vec3){corner.x + 9.5, corner.y, 0.5}, (rw_text_desc){.text = "x"});
-    show_text(client, (rw_vec3){corner.x, corner.y + 9.5, 0.5},
-              (rw_text_desc){.text = "y", .no_depth_test = true});
+    show_text(client, (rw_vec3){corner.x, corner.y + 9.5, 0.5}, (rw_text_desc){.text = "y"});
     show_text(client, (rw_vec3){corner.x, corner.y, 9.5}, (rw_text_desc){.text = "z"});
 
     char title[64];

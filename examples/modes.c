@@ -72,7 +72,7 @@ static rw_node begin_card(sheet *page, const char *name, const char *effect) {
     rw_node root = rw_node_create(page->client, &(rw_node_desc){name, .position = middle});
     rw_node_desc plate = {
         .parent = root, .position = {0, 0, -150}, .scale = {CARD_WIDTH - 8, CARD_HEIGHT - 8, 1}};
-    show_square(page, plate, (rw_skin_desc){.color = rw_rgb(0.14f, 0.155f, 0.2f)});
+    show_square(page, plate, (rw_skin_desc){.color = rw_rgb(0.19f, 0.21f, 0.27f)});
     show_text(page, root, -78, (rw_text_desc){name, .size = 22});
     show_text(page, root, -102, (rw_text_desc){effect, .color = rw_rgb(0.68f, 0.73f, 0.82f)});
     return root;

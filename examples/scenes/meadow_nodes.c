@@ -8,7 +8,7 @@
 enum { CORNER_X = -1132, CORNER_Y = 940, CELL = TERRAIN_METRES / (TERRAIN_SIDE - 1) };
 enum { CELLS = 13, SIDE = CELLS * CELL };
 enum { PATCHES = 32 }; /* along a side */
-enum { BLADES_A_FLOWER = 250 };
+enum { BLADES_A_FLOWER = 160 };
 static const rw_vec3 WIND = {0.8, 0.6, 0};
 
 /* A place on the ground, in the frame of the node "meadow". */
@@ -33,7 +33,7 @@ static plant scattered(int index, size_t count, int seed) {
 }
 
 static plant blade(int index, size_t count) {
-    const paint lush = {96, 164, 58}, fresh = {164, 204, 74}, straw = {226, 208, 122};
+    const paint lush = {128, 184, 76}, fresh = {192, 218, 96}, straw = {244, 224, 146};
     plant grown = scattered(index, count, 0);
     float drift = noise_at(grown.east / 5, grown.south / 5, 3);
     float tuft = noise_at(1.3f * grown.east, 1.3f * grown.south, 4), luck = chance_at(index, 3, 0);
@@ -59,8 +59,9 @@ static plant daisy(int index, size_t count) {
 }
 
 static const plant TREES[] = {
-    {13, 25, 0, 8, 7.5f, {255, 255, 255}},
-    {24, 45, 2, 7, 7, {255, 240, 200}},
+    {7.5f, 15, 0, 6.5f, 5.6f, {255, 255, 255}},
+    {34, 47, 2, 8, 7.5f, {255, 240, 200}},
+    {44, 50, 5, 6, 5.5f, {240, 250, 225}},
     {46, 17, 4, 7, 6.5f, {235, 250, 235}},
 };
 
@@ -115,7 +116,7 @@ static void show_soil(rw_client *client, const terrain *land, rw_node root) {
                 out[0] = place.x, out[1] = place.y, out[2] = place.z + 0.02;
             }
     rw_buffer buffer = rw_buffer_create(client, &(rw_buffer_desc){.data = RW_BYTES(triangles)});
-    rw_skin_desc moss = {.color = rw_rgb(0.22f, 0.33f, 0.13f), .casts_no_shadows = true};
+    rw_skin_desc moss = {.color = rw_rgb(0.28f, 0.4f, 0.16f), .casts_no_shadows = true};
     rw_node_desc soil = {"soil", root, .label = MEADOW_SOIL};
     soil.mesh = rw_mesh_create(client, &(rw_mesh_desc){.position = {buffer}});
     soil.skin = rw_skin_create(client, &moss);
@@ -174,5 +175,5 @@ rw_camera_desc meadow_view(const terrain *land) {
     rw_vec3 foot = ground_at(land, 3, 3),
             eye = {CORNER_X + foot.x, CORNER_Y + foot.y, foot.z + 1.5};
     return (rw_camera_desc){
-        .position = eye, .target = {eye.x + 7.2, eye.y - 6.9, eye.z + 0.8}, .fov_y_degrees = 46};
+        .position = eye, .target = {eye.x + 7, eye.y - 7.1, eye.z + 1.05}, .fov_y_degrees = 46};
 }

@@ -40,7 +40,7 @@ static rw_mesh create_mesh(rw_client *client, rw_primitive primitive, const vert
 }
 
 rw_mesh meadow_blade_create(rw_client *client, meadow_detail detail) {
-    const paint root = {84, 110, 84}, tip = {255, 255, 225};
+    const paint root = {104, 128, 100}, tip = {255, 255, 225};
     /* Far blades are wider, to fill the gaps that thinning leaves. */
     int joints = detail == MEADOW_FINE ? BLADE_JOINTS : 1;
     double half_width = detail == MEADOW_FINE ? 0.5 : 1.1;
@@ -81,7 +81,7 @@ rw_mesh meadow_flower_create(rw_client *client, paint petals) {
         for (int i = 1; i < 4; i++) {
             rw_vec3 way = around(TAU * (petal + 0.42 * (i - 2)) / PETALS);
             way.z = 0.3 - 0.7 * way.y;
-            kite[i] = vertex_at(moved(head, way, i == 2 ? 0.05 : 0.038),
+            kite[i] = vertex_at(moved(head, way, i == 2 ? 0.068 : 0.054),
                                 unit_vector(-0.3 * way.x, 0.5 - 0.3 * way.y, 1), petals);
         }
         const int corners[] = {0, 1, 2, 0, 2, 3};

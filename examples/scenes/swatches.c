@@ -37,7 +37,7 @@ static rgba8 relief(float u, float v) {
 }
 
 static rgba8 lamp(float u, float v) {
-    return paint_bytes(paint_mix((paint){255, 244, 214}, (paint){44, 48, 72},
+    return paint_bytes(paint_mix((paint){255, 244, 214}, (paint){64, 68, 96},
                                  smooth_step(0.08f, 0.52f, hypotf(u - 0.5f, v - 0.5f))));
 }
 
@@ -62,7 +62,7 @@ static rgba8 stencil(float u, float v) {
     float turn = atan2f(u - 0.5f, 0.53f - v) / (2 * (float)M_PI);
     float edge = 0.44f / (1 + 2.9f * (0.5f - fabsf(within_part(turn, 5))));
     float inside = smooth_step(edge + 0.01f, edge - 0.01f, hypotf(u - 0.5f, 0.53f - v));
-    return (rgba8){255, 255, 255, (uint8_t)mix(50, 255, inside)};
+    return (rgba8){255, 255, 255, (uint8_t)mix(70, 255, inside)};
 }
 
 static rgba8 glass(float u, float v) {
