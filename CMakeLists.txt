@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(renderwire VERSION 0.1.0 DESCRIPTION "A networked render server" LANGUAGES C)
 
-option(RENDERWIRE_IMPORT "Read model and image files (needs assimp and stb)" ON)
+option(RENDERWIRE_IMPORT "Read model and image files (needs assimp)" ON)
 option(RENDERWIRE_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(RENDERWIRE_WERROR "Treat compiler warnings as errors" OFF)
 
