@@ -178,7 +178,9 @@ def test_a_shader_may_use_ordinary_names_for_its_own_things(scene):
     code = f"""
         #define rgb bgr
         float transform(float x) {{ return x / {len(names)}.0; }}
-        void surface(inout Surface s) {{ s.color.rgb = vec3(0, 0, transform({" + ".join(names)})); }}
+        void surface(inout Surface s) {{
+            s.color.rgb = vec3(0, 0, transform({" + ".join(names)}));
+        }}
     """
     uniforms = [{"name": name, "type": "float", "value": 1} for name in names]
     add_skin(scene, {"surface": code, "uniforms": uniforms}, lit=True)
