@@ -25,7 +25,7 @@ from scenes import (
 )
 from shading import blended
 
-SKIN, OTHER_SKIN, TEXTURE, SET, MESH = 100, 101, 102, 103, 110
+SKIN, LOD, TEXTURE, SET, MESH = 100, 101, 102, 103, 110
 BACKGROUND = [0.2, 0.4, 0.6, 0.4]
 BLENDS = ["alpha", "additive"]
 
@@ -207,3 +207,15 @@ def test_a_wireframe_is_culled_by_facing_and_leaves_other_skins_filled(scene):
     picture = show(scene)
     assert picture.labels == {1, 2}
     np.testing.assert_array_equal(picture.label == 2, square(3))
+
+
+def test_blended_instances_keep_their_fronts_and_their_levels_of_detail(scene):
+    colors = np.array([[255, 0, 0, 128], [0, 255, 0, 128], [0, 0, 255, 128], [255] * 4])
+    columns = {"position": f32([[0, 0, z] for z in [4, 0, 3, -9]]), "color": u8(colors)}
+    scene.send("instances.create", id=SET, scale=f32([[1] * 3, [-1, 1, 1]] * 2), **columns)
+    scene.send("mesh.create", id=MESH, shape="plane", size=3)
+    scene.send("lod.create", id=LOD, levels=[{"distance": 8, "mesh": MESH}], max_distance=15)
+    scene.send("skin.create", id=SKIN, lit=False, blend="alpha")
+    add_square(scene, 1, skin=SKIN, instances=SET, lod=LOD)
+    layers = [("alpha", colors[n] / 255, square(side=side)) for n, side in [(1, 3), (2, 1), (0, 1)]]
+    assert_near(show(scene, camera=OVERHEAD).color, painted(layers), 2)

@@ -250,3 +250,24 @@ def test_shadows_keep_no_history_and_each_view_has_its_own(sunny):
     assert_same(look(sunny), first)
     views = sunny.call("render", views=[SLANTED.request, ABOVE.request])["views"]
     assert [view["color"] for view in views] == [slanted.result["color"], first.result["color"]]
+
+
+@pytest.mark.parametrize(
+    "fields", [{"rotation_xyzw": [1, 0, 0, 0]}, {"scale": [-2, 2, 2]}], ids=str
+)
+def test_a_one_sided_caster_casts_whichever_way_it_faces(sunny, fields):
+    triangles = add_caster(sunny, SQUARE_FACES, ALOFT)
+    sunny.send("node.update", id=CASTER, **fields)
+    assert_shadows(show(sunny), triangles)
+
+
+def test_shadows_stay_sharp_when_something_else_is_far_away(sunny):
+    triangles = add_caster(sunny, CUBE_FACES, [0, 0, 1], 25)
+    add_square(sunny, 20, -3000, 5000, 100)
+    assert_shadows(show(sunny, SLANTED), triangles, SLANTED, margin=0.3)
+
+
+def test_the_smallest_shadow_map_and_the_widest_blur_leave_open_ground_lit(sunny):
+    for resolution in [1, 2, 33]:
+        sunny.send("light.update", id=SUN, shadow_resolution=resolution, shadow_softness=16)
+        assert_shadows(show(sunny), NOTHING)

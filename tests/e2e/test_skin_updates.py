@@ -150,3 +150,9 @@ def test_a_refused_update_keeps_the_textures_that_only_the_skin_holds(mapped):
     assert brief(mapped.commit_errors()) == [("unknown_id", "skin.update", SKIN)]
     mapped.send("skin.update", id=SKIN, cull="none")
     assert_plane(show(mapped).color, [(RED, square())], BLACK)
+
+
+def test_a_level_of_detail_must_have_the_uv_sets_too(mapped):
+    mapped.send("lod.create", id=NEW, levels=[{"distance": 1, "mesh": SQUARE}])
+    mapped.send("node.update", id=NODE, lod=NEW)
+    assert brief(mapped.commit_errors()) == [("bad_argument", "node.update", NODE)]

@@ -149,3 +149,14 @@ def test_rays_hit_the_rest_pose(blade):
     blade.commit(time=0.357)
     hit = blade.call("raycast", origin=[0, -5, 1.9], direction=[0, 1, 0])
     assert hit["distance"] == pytest.approx(5)
+
+
+def test_a_large_moving_set_that_bends_into_view_is_not_culled(client):
+    places = np.array([[-8 - 3 * n, 0, 0] for n in range(3000)])
+    client.send("instances.create", id=SET, position=f32(places))
+    wind = {"strength": 2, "direction": [1, 0, 0], "frequency": 0.5}
+    plant(client, instances=SET).send("wind.update", **wind)
+    for _ in range(3):
+        places[:, 1] += 1
+        client.send("instances.update", id=SET, position=f32(places))
+        assert_shape(client, 0.5, *[bent(0.5, transform(place), wind) for place in places[:5]])
