@@ -76,9 +76,9 @@ void gl_source_init(gl_source *source, GLenum stage, const gl_variant *variant,
         add(source, embedded_inputs_glsl, embedded_placing_glsl, embedded_surface_vert);
         if (custom && custom->vertex) add_custom(source, variant, custom, custom->vertex);
     } else if (stage == GL_GEOMETRY_SHADER) {
-        add(source, "void rw_copy_varyings(int end);\n", embedded_marks_geom,
-            "#undef VARYING\n#define VARYING(how, type, name) rw_out.name = rw_in[end].name;\n",
-            "void rw_copy_varyings(int end) {\n", embedded_varyings_glsl, "}\n");
+        add(source, embedded_marks_geom,
+            "#undef VARYING\n#define VARYING(how, type, name) rw_out.name = RW_PASS_##how(name);\n",
+            "void rw_pass_varyings(float share) {\n", embedded_varyings_glsl, "}\n");
     } else {
         add(source, embedded_facing_glsl, embedded_colormap_glsl, embedded_stages_glsl,
             embedded_lights_glsl, embedded_shadows_glsl, embedded_lighting_glsl,

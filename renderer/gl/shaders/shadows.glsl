@@ -26,7 +26,8 @@ float rw_filtered_light(int layer, vec3 at, vec2 slope) {
             vec2 x = rw_tent_pair(first.x + float(2 * column), at.x, radius);
             vec2 spot = vec2(x.x, y.x);
             float depth = max(at.z + max(dot(slope, spot - at.xy), 0.0), 0.0);
-            sum += x.y * y.y * textureGrad(rw_shadow_maps, vec4(spot / size, layer, depth), vec2(0.0), vec2(0.0));
+            vec4 lookup = vec4(spot / size, layer, depth);
+            sum += x.y * y.y * textureGrad(rw_shadow_maps, lookup, vec2(0.0), vec2(0.0));
             total += x.y * y.y;
         }
     }

@@ -53,10 +53,13 @@ vec2 rw_parallax(sampler2D image, RwStage stage, bool is_scalar, vec2 uv, vec3 n
 // Over a texel each way, or over a pixel where that is more.
 vec2 rw_slope(sampler2D image, RwStage stage, bool is_scalar, vec2 uv, vec2 pixel) {
     vec2 reach = max(1.0 / vec2(textureSize(image, 0)), pixel);
-    vec2 u = vec2(reach.x, 0.0), v = vec2(0.0, reach.y);
-    vec2 rise = vec2(rw_texel(image, stage, is_scalar, uv + u).r - rw_texel(image, stage, is_scalar, uv - u).r,
-                     rw_texel(image, stage, is_scalar, uv + v).r - rw_texel(image, stage, is_scalar, uv - v).r);
-    return rise * stage.depth / (2.0 * reach);
+    vec2 ahead, behind;
+    for (int axis = 0; axis < 2; axis++) {
+        vec2 offset = reach * vec2(axis == 0, axis == 1);
+        ahead[axis] = rw_texel(image, stage, is_scalar, uv + offset).r;
+        behind[axis] = rw_texel(image, stage, is_scalar, uv - offset).r;
+    }
+    return (ahead - behind) * stage.depth / (2.0 * reach);
 }
 #endif
 
@@ -78,7 +81,8 @@ void rw_apply_stage(inout RwShade shade, int mode, sampler2D image, RwStage stag
     uv += mat2(dFdx(mesh_uv), dFdy(mesh_uv)) * parallax;
 #endif
     vec4 t = rw_texel(image, stage, is_scalar, uv);
-    shade.color = clamp(mix(shade.color, rw_after_stage(mode, shade.color, t, stage.gain), stage.opacity), 0.0, 1.0);
+    vec4 after = rw_after_stage(mode, shade.color, t, stage.gain);
+    shade.color = clamp(mix(shade.color, after, stage.opacity), 0.0, 1.0);
     if (mode == rw_glow) shade.glow += t.rgb * stage.opacity;
     if (mode == rw_frame_buffer) shade.factor *= mix(vec3(1.0), t.rgb, stage.opacity);
 #ifdef RELIEF
@@ -97,10 +101,12 @@ void rw_apply_stages(inout RwShade shade) {
 #ifdef RELIEF
 #define RW_ADD_PARALLAX(i, mode, slot, is_scalar) \
     if (mode == rw_height) \
-        parallax += rw_parallax(rw_textures[i], rw_material.stages[i], is_scalar, rw_in.stage_uvs[i], shade.normal);
+        parallax += rw_parallax(rw_textures[i], rw_material.stages[i], is_scalar, \
+                                rw_in.uv##i, shade.normal);
     EACH_STAGE(RW_ADD_PARALLAX)
 #endif
 #define RW_APPLY(i, mode, slot, is_scalar) \
-    rw_apply_stage(shade, mode, rw_textures[i], rw_material.stages[i], is_scalar, rw_in.stage_uvs[i], parallax);
+    rw_apply_stage(shade, mode, rw_textures[i], rw_material.stages[i], is_scalar, \
+                   rw_in.uv##i, parallax);
     EACH_STAGE(RW_APPLY)
 }

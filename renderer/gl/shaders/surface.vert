@@ -38,7 +38,7 @@ void rw_pass_color(Vertex own) {
 #endif
 
 #define RW_PASS_UV(i, mode, slot, is_scalar) \
-    rw_out.stage_uvs[i] = vec4(rw_uv_in_slot(slot, own.uv), 1.0, 0.0) * rw_material.stages[i].uv_rows;
+    rw_out.uv##i = vec4(rw_uv_in_slot(slot, own.uv), 1.0, 0.0) * rw_material.stages[i].uv_rows;
     EACH_STAGE(RW_PASS_UV)
 
 #ifdef CUSTOM_SURFACE

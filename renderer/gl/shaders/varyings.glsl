@@ -1,4 +1,4 @@
-// What goes from vertices to pixels. programs.c defines VARYING to declare these, or to copy them.
+// What goes from vertices to pixels. source.c defines VARYING to declare these, or to pass them on.
 
 VARYING(smooth, float, depth)
 #if defined(COLORED) && (defined(VERTEX_COLOR) || defined(CUSTOM_VERTEX))
@@ -11,9 +11,8 @@ VARYING(smooth, float, scalar)
 #elif defined(INSTANCE_SCALAR)
 VARYING(flat, float, scalar)
 #endif
-#if STAGE_COUNT > 0
-VARYING(smooth, vec2[STAGE_COUNT], stage_uvs)
-#endif
+#define RW_STAGE_UV(i, mode, slot, is_scalar) VARYING(smooth, vec2, uv##i)
+EACH_STAGE(RW_STAGE_UV)
 #ifdef SMOOTH_NORMALS
 VARYING(smooth, vec3, normal)
 #endif
