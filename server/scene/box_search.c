@@ -70,6 +70,11 @@ static void measure_lanes(const searcher *with, const box_pack *pack, float *res
 
 static void take_slots(const searcher *with, uint32_t first, uint32_t count) {
     const box_tree *tree = with->tree;
+    if (with->search->take_all && !tree->free_count) {
+        with->search->take_all(with->search->context, tree->items + first,
+                               MIN(count, tree->slot_count - first));
+        return;
+    }
     for (uint32_t slot = first; slot < MIN(first + count, tree->slot_count); slot++)
         if (tree->packs[slot / BOX_LANES].min[0][slot % BOX_LANES] < FLOAT_BOX_FAR)
             with->search->take(with->search->context, tree->items[slot]);

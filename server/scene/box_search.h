@@ -9,7 +9,7 @@ typedef struct {
     double offset;
 } half_space;
 
-enum { REGION_MOST_SIDES = 6 };
+enum { REGION_MOST_SIDES = 14 };
 
 typedef struct {
     half_space sides[REGION_MOST_SIDES];
@@ -38,6 +38,8 @@ typedef struct {
     search_verdict (*judge)(void *context, const float_box *bounds, uint32_t slots);
     void (*take)(void *context, uint32_t item);
     void *context;
+    /* Optional: a quicker `take` for a whole branch. */
+    void (*take_all)(void *context, const uint32_t *items, uint32_t count);
 } box_search;
 
 void box_tree_search(const box_tree *tree, const box_search *search);

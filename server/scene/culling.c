@@ -2,6 +2,7 @@
 
 #include "server/scene/batch_bounds.h"
 #include "server/scene/instance_reading.h"
+#include "server/scene/mesh_reading.h"
 #include "server/scene/resolve.h"
 
 #include <string.h>
@@ -27,6 +28,8 @@ typedef struct {
     const batch *look;
     size_t words; /* in each level's bits */
     uint32_t lowest, highest;
+    bool occludable, judges_levels;
+    int level; /* of all that is in the box judged last, or LOD_VARIES */
 } tree_pass;
 
 static search_verdict judge_occlusion(void *context, const float_box *bounds, uint32_t slots) {
@@ -42,21 +45,51 @@ static void add_sighted(culling_pass *pass, sighted seen) {
 
 /* ---- Inside an instance set ---- */
 
-static void take_instance(void *context, uint32_t index) {
+static search_verdict judge_instances(void *context, const float_box *bounds, uint32_t slots) {
     tree_pass *search = context;
-    int level = 0;
-    if (search->look->key.detail) {
-        affine to_view = instance_placed(search->look->key.instances, index, &search->to_view);
-        level = batch_choose_level(search->look, search->pass->from, &to_view, index);
+    search_verdict verdict =
+        search->occludable ? judge_occlusion(search, bounds, slots) : SEARCH_TAKE;
+    const lod *detail = search->look->key.detail;
+    if (verdict == SEARCH_SKIP || !detail || !search->judges_levels) return verdict;
+    box wide = box_from_floats(bounds);
+    search->level = lod_choose_for_all(detail, search->pass->from, &wide, &search->to_view);
+    return search->level == LOD_VARIES ? SEARCH_OPEN : verdict;
+}
+
+static void choose(tree_pass *search, int level, const uint32_t *indices, uint32_t count) {
+    static const lod_level WHOLE = {.kept_lots = UINT64_C(1) << 32};
+    culler *out = search->pass->out;
+    uint32_t kept = 0, lowest = search->lowest, highest = search->highest;
+    if (level != LOD_DROPPED) {
+        const lod_level rule =
+            search->look->key.detail ? search->look->key.detail->levels[level] : WHOLE;
+        uint64_t *bits = out->chosen.items + (size_t)level * search->words;
+        for (uint32_t i = 0; i < count; i++) {
+            uint64_t keeps = lod_keeps(&rule, indices[i]);
+            bits[indices[i] / 64] |= keeps << indices[i] % 64;
+            kept += (uint32_t)keeps;
+            lowest = MIN(lowest, indices[i]), highest = MAX(highest, indices[i]);
+        }
     }
-    if (level == LOD_DROPPED) {
-        search->pass->out->thinned++;
+    out->thinned += count - kept;
+    search->lowest = lowest, search->highest = highest;
+}
+
+static void take_instances(void *context, const uint32_t *indices, uint32_t count) {
+    tree_pass *search = context;
+    if (search->level != LOD_VARIES) {
+        choose(search, search->level, indices, count);
         return;
     }
-    search->pass->out->chosen.items[(size_t)level * search->words + index / 64] |= UINT64_C(1)
-                                                                                   << index % 64;
-    search->lowest = MIN(search->lowest, index);
-    search->highest = MAX(search->highest, index);
+    for (const uint32_t *index = indices; index < indices + count; index++) {
+        affine to_view = instance_placed(search->look->key.instances, *index, &search->to_view);
+        choose(search, batch_choose_level(search->look, search->pass->from, &to_view, *index),
+               index, 1);
+    }
+}
+
+static void take_instance(void *context, uint32_t index) {
+    take_instances(context, &index, 1);
 }
 
 /* Reading the bits back gives the instances in their own order, which ties in depth go by. */
@@ -114,13 +147,13 @@ static void take_rows(tree_pass *search, uint32_t first, uint32_t end) {
         if (instance_visible(set, index)) take_instance(search, index);
 }
 
-static void take_clusters(tree_pass *search, const region *within, bool occludable) {
+static void take_clusters(tree_pass *search, const region *within) {
     const batch *look = search->look;
     for (uint32_t i = 0; i < look->instance_clusters.count; i++) {
         const float_box *cluster = &look->instance_clusters.items[i];
         box bounds = box_from_floats(cluster);
         if (region_touches(within, &bounds) &&
-            !(occludable && judge_occlusion(search, cluster, CLUSTER_ROWS) == SEARCH_SKIP))
+            judge_instances(search, cluster, CLUSTER_ROWS) != SEARCH_SKIP)
             take_rows(search, i * CLUSTER_ROWS,
                       MIN((i + 1) * CLUSTER_ROWS, look->key.instances->gpu.count));
     }
@@ -134,10 +167,16 @@ __attribute__((noinline)) static void cull_instances(culling_pass *pass, uint32_
     tree_pass search = {pass, graph_view_transform(pass->tree, holder, pass->from), look,
                         .words = (set->gpu.count + 63) / 64, .lowest = UINT32_MAX};
     region within = frustum_for(pass, look, &search.to_view);
-    occludable &= !look->spills;
+    const lod *detail = look->key.detail;
+    search.occludable = occludable && !look->spills;
+    search.level = detail ? LOD_VARIES : 0;
+    /* A level is chosen by the centre of the node's own mesh, which every box then holds. */
+    search.judges_levels =
+        detail && !detail->by_pixels && !box_is_empty(mesh_bounds(look->key.geometry));
 
-    bool all_seen = pass->mode == WIRE_CULLING_NONE || batch_material(look)->billboard ||
-                    (!occludable && region_holds(&within, &look->extent));
+    bool all_seen =
+        pass->mode == WIRE_CULLING_NONE || batch_material(look)->billboard ||
+        (!search.occludable && !search.judges_levels && region_holds(&within, &look->extent));
     if (all_seen && !look->key.detail) {
         add_sighted(pass, (sighted){place, 0, (uint32_t)pass->out->runs.count, 1, look->objects});
         if (!array_push(&pass->out->runs, (gpu_run){0, set->gpu.count})) pass->failed = true;
@@ -150,11 +189,13 @@ __attribute__((noinline)) static void cull_instances(culling_pass *pass, uint32_
     if (all_seen)
         take_rows(&search, 0, set->gpu.count);
     else if (look->tree_behind)
-        take_clusters(&search, &within, occludable);
+        take_clusters(&search, &within);
     else
         box_tree_search(
             look->instance_tree,
-            &(box_search){&within, occludable ? judge_occlusion : NULL, take_instance, &search});
+            &(box_search){&within,
+                          search.occludable || search.judges_levels ? judge_instances : NULL,
+                          take_instance, &search, take_instances});
     for (int level = 0; level < batch_level_count(look); level++)
         collect_runs(&search, place, (uint32_t)level);
 }
@@ -220,7 +261,7 @@ bool culler_run(culler *out, const graph *tree, const viewpoint *from, wire_cull
     tree_pass search = {&pass, .to_view = affine_combine(&from->to_view, &index_frame)};
     region within = region_seen_from(&pass.frustum, &search.to_view);
     box_tree_search(&tree->index, &(box_search){&within, pass.occlusion ? judge_occlusion : NULL,
-                                                take_node, &search});
+                                                take_node, .context = &search});
     for (const batch *look = tree->batches.first_apart; look; look = look->next_apart)
         take_apart(&pass, look);
     return !pass.failed;

@@ -38,7 +38,7 @@ static bool add_level(edit *change, lod *made, const wire_level *args) {
     lod_level level = made->levels[made->level_count - 1];
     level.threshold = made->by_pixels ? args->pixels.value : args->distance.value;
     if (geometry) level.geometry = geometry;
-    if (wire_has(args->keep)) level.keep = args->keep.value;
+    if (wire_has(args->keep)) level.kept_lots = (uint64_t)ceil(args->keep.value * 0x1p32);
     resource_use_begin(&made->meshes[made->level_count], &made->base, (resource *)geometry);
     made->levels[made->level_count++] = level;
     return true;
@@ -51,7 +51,7 @@ bool lod_create(edit *change, const wire_lod *args) {
 
     const wire_level *levels = args->levels.value.data;
     made->base.on_change = pass_on_change;
-    made->levels[made->level_count++].keep = 1;
+    made->levels[made->level_count++].kept_lots = UINT64_C(1) << 32;
     made->by_pixels = args->levels.value.count && wire_has(levels[0].pixels);
     made->max_distance = args->max_distance.value;
     for (size_t i = 0; i < args->levels.value.count; i++)
@@ -63,11 +63,13 @@ bool lod_create(edit *change, const wire_lod *args) {
     return true;
 }
 
-/* An instance's fixed place in 0..1, with no pattern along the rows of a grid. */
-static double lottery(uint32_t instance) {
-    uint64_t mixed = (instance + UINT64_C(1)) * UINT64_C(0x9E3779B97F4A7C15);
-    mixed = (mixed ^ mixed >> 32) * UINT64_C(0xD6E8FEB86659FD93);
-    return (double)(mixed >> 32) / 0x1p32;
+static int level_at(const lod *rule, double distance, double pixels) {
+    if (distance > rule->max_distance) return LOD_DROPPED;
+    int level = rule->level_count - 1;
+    while (level && !(rule->by_pixels ? pixels < rule->levels[level].threshold
+                                      : distance >= rule->levels[level].threshold))
+        level--;
+    return level;
 }
 
 static double pixels_across(const viewpoint *from, const box *bounds, const affine *to_view,
@@ -86,13 +88,27 @@ int lod_choose(const lod *rule, const viewpoint *from, const box *bounds, const 
     if (box_is_empty(bounds)) bounds = &POINT;
     double distance =
         vector_length(vector_subtract(affine_point(to_view, box_center(bounds)), from->detail_eye));
-    if (distance > rule->max_distance) return LOD_DROPPED;
+    int level = level_at(rule, distance,
+                         rule->by_pixels ? pixels_across(from, bounds, to_view, distance) : 0);
+    bool thinned = level != LOD_DROPPED && instance != NO_INSTANCE &&
+                   !lod_keeps(&rule->levels[level], instance);
+    return thinned ? LOD_DROPPED : level;
+}
 
-    double pixels = rule->by_pixels ? pixels_across(from, bounds, to_view, distance) : 0;
-    int level = rule->level_count - 1;
-    while (level && !(rule->by_pixels ? pixels < rule->levels[level].threshold
-                                      : distance >= rule->levels[level].threshold))
-        level--;
-    bool kept = instance == NO_INSTANCE || lottery(instance) < rule->levels[level].keep;
-    return kept ? level : LOD_DROPPED;
+int lod_choose_for_all(const lod *rule, const viewpoint *from, const box *bounds,
+                       const affine *to_view) {
+
+    vector center = vector_subtract(affine_point(to_view, box_center(bounds)), from->detail_eye);
+    vector half = box_half_size(bounds);
+    const vector *axes = to_view->axes;
+    /* Along the line of sight the box reaches this far; across it, it can only add distance. */
+    double distance = vector_length(center);
+    double along =
+        (fabs(vector_dot(axes[0], center)) * half.x + fabs(vector_dot(axes[1], center)) * half.y +
+         fabs(vector_dot(axes[2], center)) * half.z) /
+        distance;
+    vector reach = box_reach(half, to_view);
+    double farthest = sqrt(distance * (distance + 2 * along) + vector_dot(reach, reach));
+    int level = level_at(rule, (distance - along) * (1 - 1e-9), 0);
+    return distance > 0 && level == level_at(rule, farthest * (1 + 1e-9), 0) ? level : LOD_VARIES;
 }

@@ -5,12 +5,12 @@
 #include "server/scene/viewpoint.h"
 
 /* Level 0 is the node's own mesh, in full. */
-enum { LOD_MOST_LEVELS = 9, LOD_DROPPED = -1 };
+enum { LOD_MOST_LEVELS = 9, LOD_DROPPED = -1, LOD_VARIES = -2 };
 
 typedef struct {
     double threshold;
-    mesh *geometry; /* NULL for the node's */
-    double keep;
+    mesh *geometry;     /* NULL for the node's */
+    uint64_t kept_lots; /* out of 2^32 */
 } lod_level;
 
 typedef struct {
@@ -27,3 +27,15 @@ bool lod_create(edit *change, const wire_lod *args);
 /* The level for an object with these bounds of its own, or LOD_DROPPED. */
 int lod_choose(const lod *rule, const viewpoint *from, const box *bounds, const affine *to_view,
                uint32_t instance);
+
+/* For levels by distance: that of every object whose centre is in this box, before thinning; or
+ * LOD_VARIES. */
+int lod_choose_for_all(const lod *rule, const viewpoint *from, const box *bounds,
+                       const affine *to_view);
+
+/* Whether thinning keeps an instance. Its fixed lot has no pattern along the rows of a grid. */
+static inline bool lod_keeps(const lod_level *level, uint32_t instance) {
+    uint64_t mixed = (instance + UINT64_C(1)) * UINT64_C(0x9E3779B97F4A7C15);
+    mixed = (mixed ^ mixed >> 32) * UINT64_C(0xD6E8FEB86659FD93);
+    return mixed >> 32 < level->kept_lots;
+}

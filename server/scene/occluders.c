@@ -58,7 +58,7 @@ static void take_instance(void *context, uint32_t instance) {
 
 static void search(scout *with, const box_tree *boxes, void (*take)(void *, uint32_t)) {
     region within = region_seen_from(with->frustum, &with->to_view);
-    box_tree_search(boxes, &(box_search){&within, judge_size, take, with});
+    box_tree_search(boxes, &(box_search){&within, judge_size, take, .context = with});
 }
 
 static bool is_small_solid(const mesh *geometry) {

@@ -73,6 +73,44 @@ static viewpoint light_view(const viewpoint *from, const light *lamp, vector dir
     return view;
 }
 
+/* What the light sees of the camera's frustum between two depths: a prism on the outline of its
+ * corners. */
+static region slice_outline(const viewpoint *from, const viewpoint *view, double near, double far) {
+    const imaging *image = &from->image;
+    box picture = {{-image->cx / image->fx, (image->cy - image->height) / image->fy, near},
+                   {(image->width - image->cx) / image->fx, image->cy / image->fy, far}};
+    affine to_light = affine_combine(&view->to_view, &from->to_world);
+    vector corners[8];
+    int start = 0;
+    for (int i = 0; i < 8; i++) {
+        vector corner = box_corner(&picture, i);
+        double spread = from->orthographic ? 1 : corner.z;
+        corners[i] =
+            affine_point(&to_light, (vector){corner.x * spread, corner.y * spread, -corner.z});
+        corners[i].z = 0;
+        if (corners[i].x < corners[start].x) start = i;
+    }
+    /* Wraps the corners. Each side is then pushed out to hold them all, whatever rounding did. */
+    region prism = {0};
+    for (int at = start; prism.side_count < 8 && (at != start || !prism.side_count);) {
+        int next = (at + 1) % 8;
+        for (int i = 0; i < 8; i++) {
+            vector way = vector_subtract(corners[next], corners[at]),
+                   other = vector_subtract(corners[i], corners[at]);
+            double turn = vector_cross(way, other).z;
+            if (turn < 0 || (turn == 0 && vector_dot(other, other) > vector_dot(way, way)))
+                next = i;
+        }
+        half_space side = {{corners[at].y - corners[next].y, corners[next].x - corners[at].x, 0},
+                           -INFINITY};
+        for (int i = 0; i < 8; i++)
+            side.offset = fmax(side.offset, -vector_dot(side.normal, corners[i]));
+        prism.sides[prism.side_count++] = side;
+        at = next;
+    }
+    return prism;
+}
+
 static bool add_cascade(draw_builder *casters, culler *sight, const graph *tree,
                         const viewpoint *view, wire_culling mode) {
     wire_stats uncounted = {0};
@@ -104,6 +142,10 @@ bool shadows_build(shadow_builder *builder, culler *sight, const graph *tree, co
             count = i + 1;
         }
         viewpoint view = light_view(from, lamp, direction, covered, &shown);
+        /* A map gives way to the next over a tenth of its depth, and its blur reads past its share.
+         */
+        region slice = slice_outline(from, &view, i ? 0.89 * depths[i - 1] : 0, 1.11 * depths[i]);
+        view.of_use = region_grown(&slice, (1.5 * lamp->shadow_softness + 6) / view.image.fx);
         if (!add_cascade(&builder->cascades[i], sight, tree, &view, mode)) return false;
 
         gpu_cascade *cascade = &lighting->cascades[lighting->cascade_count++];

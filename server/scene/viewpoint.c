@@ -42,7 +42,7 @@ region viewpoint_frustum(const viewpoint *view, double margin) {
     const imaging *image = &view->image;
     /* A margin also allows for the rounding of depth on a device. */
     double slack = margin > 0 ? 1e-5 : 0, reach = view->orthographic ? view->far : view->near;
-    return (region){
+    region frustum = {
         {side_at(view, (vector){-1, 0, 0}, (image->cx + margin) / image->fx),
          side_at(view, (vector){1, 0, 0}, (image->width - image->cx + margin) / image->fx),
          side_at(view, (vector){0, 1, 0}, (image->cy + margin) / image->fy),
@@ -50,6 +50,9 @@ region viewpoint_frustum(const viewpoint *view, double margin) {
          {{0, 0, -1}, slack * reach - view->near},
          {{0, 0, 1}, view->far * (1 + slack)}},
         isfinite(view->far) ? 6 : 5};
+    for (int i = 0; i < view->of_use.side_count; i++)
+        frustum.sides[frustum.side_count++] = view->of_use.sides[i];
+    return frustum;
 }
 
 void viewpoint_project(const viewpoint *view, gpu_view *out) {

@@ -22,6 +22,7 @@ typedef struct {
     double near, far;
     uint32_t layers;
     bool casters_only; /* it is a light's */
+    region of_use;     /* then, in its frame: nothing outside this shades what the camera sees */
 
     /* Levels of detail follow the picture that the client gets, in a light's view too. */
     vector detail_eye;   /* in this view's frame */
