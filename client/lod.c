@@ -29,6 +29,7 @@ rw_lod rw_lod_create(rw_client *client, const rw_lod_desc *desc) {
     wire_lod args = {
         .levels = GIVEN_IF(count, {levels, count}),
         .max_distance = UNLESS_ZERO(desc->max_distance),
+        .shadow_distance = UNLESS_ZERO(desc->shadow_distance),
     };
     return (rw_lod){rwi_create(client, WIRE_LOD_CREATE, &args, &args.id)};
 }

@@ -14,17 +14,17 @@ typedef struct {
 
 /* clang-format off */
 static const card CARDS[] = {
-    {"base", "c *= t", RW_MODE_BASE, SWATCH_BRICKS, SWATCH_NONE, {1, 1, 1}},
-    {"dark", "c.rgb *= t.rgb", RW_MODE_DARK, SWATCH_LAMP, SWATCH_BRICKS, {1, 1, 1}},
-    {"animated_dark", "c.rgb *= t.rgb × 1, 2, 4; here 2", RW_MODE_ANIMATED_DARK, SWATCH_LAMP, SWATCH_BRICKS, {1, 1, 1}},
-    {"material", "c.rgb = t.rgb + skin", RW_MODE_MATERIAL, SWATCH_RINGS, SWATCH_NONE, {0.05f, 0.3f, 0.62f}},
-    {"dark_material", "c.rgb *= t.rgb × skin", RW_MODE_DARK_MATERIAL, SWATCH_CHECKS, SWATCH_NONE, {0.55f, 0.95f, 0.8f}},
-    {"glow", "t.rgb is added after lighting", RW_MODE_GLOW, SWATCH_EMBERS, SWATCH_BRICKS, {0.35f, 0.4f, 0.5f}},
-    {"detail", "c.rgb += t.rgb - 0.5", RW_MODE_DETAIL, SWATCH_GRAIN, SWATCH_BRICKS, {1, 1, 1}},
-    {"modulate_alpha", "c.rgb *= t.a", RW_MODE_MODULATE_ALPHA, SWATCH_STENCIL, SWATCH_BRICKS, {1, 1, 1}},
-    {"frame_buffer", "what is drawn there *= t.rgb", RW_MODE_FRAME_BUFFER, SWATCH_GLASS, SWATCH_CHECKS, {1, 1, 1}},
-    {"bump", "t.rgb is a normal", RW_MODE_BUMP, SWATCH_STUDS, SWATCH_NONE, {0.9f, 0.7f, 0.3f}},
-    {"height", "t.r gives a normal and parallax", RW_MODE_HEIGHT, SWATCH_RELIEF, SWATCH_BRICKS, {1, 1, 1}},
+    {"base", "c *= t", RW_MODE_BASE, SWATCH_BRICKS, SWATCH_NONE, {.r = 1, .g = 1, .b = 1}},
+    {"dark", "c.rgb *= t.rgb", RW_MODE_DARK, SWATCH_LAMP, SWATCH_BRICKS, {.r = 1, .g = 1, .b = 1}},
+    {"animated_dark", "c.rgb *= t.rgb × 1, 2, 4; here 2", RW_MODE_ANIMATED_DARK, SWATCH_LAMP, SWATCH_BRICKS, {.r = 1, .g = 1, .b = 1}},
+    {"material", "c.rgb = t.rgb + skin", RW_MODE_MATERIAL, SWATCH_RINGS, SWATCH_NONE, {.r = 0.05f, .g = 0.3f, .b = 0.62f}},
+    {"dark_material", "c.rgb *= t.rgb × skin", RW_MODE_DARK_MATERIAL, SWATCH_CHECKS, SWATCH_NONE, {.r = 0.55f, .g = 0.95f, .b = 0.8f}},
+    {"glow", "t.rgb is added after lighting", RW_MODE_GLOW, SWATCH_EMBERS, SWATCH_BRICKS, {.r = 0.35f, .g = 0.4f, .b = 0.5f}},
+    {"detail", "c.rgb += t.rgb - 0.5", RW_MODE_DETAIL, SWATCH_GRAIN, SWATCH_BRICKS, {.r = 1, .g = 1, .b = 1}},
+    {"modulate_alpha", "c.rgb *= t.a", RW_MODE_MODULATE_ALPHA, SWATCH_STENCIL, SWATCH_BRICKS, {.r = 1, .g = 1, .b = 1}},
+    {"frame_buffer", "what is drawn there *= t.rgb", RW_MODE_FRAME_BUFFER, SWATCH_GLASS, SWATCH_CHECKS, {.r = 1, .g = 1, .b = 1}},
+    {"bump", "t.rgb is a normal", RW_MODE_BUMP, SWATCH_STUDS, SWATCH_NONE, {.r = 0.9f, .g = 0.7f, .b = 0.3f}},
+    {"height", "t.r gives a normal and parallax", RW_MODE_HEIGHT, SWATCH_RELIEF, SWATCH_BRICKS, {.r = 1, .g = 1, .b = 1}},
 };
 /* clang-format on */
 
@@ -80,7 +80,7 @@ static rw_node begin_card(sheet *page, const char *name, const char *effect) {
 
 static void show_mode(sheet *page, const card *mode) {
     rw_node root = begin_card(page, mode->name, mode->effect);
-    rw_stage under = {page->textures[mode->under]};
+    rw_stage under = {.texture = page->textures[mode->under]};
     rw_stage stage = {page->textures[mode->texture], mode->mode, .depth = 0.03};
     show_swatch(page, root, mode->texture);
     if (mode->mode == RW_MODE_FRAME_BUFFER) {

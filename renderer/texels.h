@@ -16,14 +16,14 @@ static inline gpu_texel_block gpu_block_of(gpu_texel_format format) {
 }
 
 /* How many blocks hold this many texels of a row or a column. */
-static inline size_t gpu_blocks_in(gpu_texel_block block, uint32_t texels) {
-    return ((size_t)texels + block.side - 1) / block.side;
+static inline size_t gpu_blocks_in(gpu_texel_block unit, uint32_t texels) {
+    return ((size_t)texels + unit.side - 1) / unit.side;
 }
 
 /* The rectangle starts on a block. */
 static inline size_t gpu_rectangle_size(gpu_texel_format format, gpu_rectangle part) {
     if (part.left >= part.right || part.top >= part.bottom) return 0;
-    gpu_texel_block block = gpu_block_of(format);
-    return gpu_blocks_in(block, part.right - part.left) *
-           gpu_blocks_in(block, part.bottom - part.top) * block.size;
+    gpu_texel_block unit = gpu_block_of(format);
+    return gpu_blocks_in(unit, part.right - part.left) *
+           gpu_blocks_in(unit, part.bottom - part.top) * unit.size;
 }

@@ -691,7 +691,8 @@ typedef struct rw_lod_desc {
     /* From fine to coarse, all by `distance` or all by `pixels`. Before the first, the node's own
      * mesh is drawn. */
     rw_level levels[RW_MAX_LEVELS];
-    double max_distance; /* nothing farther is drawn; no limit */
+    double max_distance;    /* nothing farther is drawn; no limit */
+    double shadow_distance; /* nothing farther casts a shadow; no limit */
     uint64_t reserved[8];
 } rw_lod_desc;
 

@@ -17,7 +17,7 @@ rw_camera_desc meadow_view(const terrain *land);
 
 /* ---- Plants. Each function gives the mesh of one, which stands on z = 0 and is 1 high ---- */
 
-typedef enum { MEADOW_FINE, MEADOW_COARSE } meadow_detail;
+typedef enum { MEADOW_FINE, MEADOW_COARSE, MEADOW_DISTANT } meadow_detail;
 
 /* It is 1 wide at the root, and arches towards +Y. */
 rw_mesh meadow_blade_create(rw_client *client, meadow_detail detail);

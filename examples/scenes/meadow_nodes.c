@@ -132,12 +132,13 @@ static rw_skin create_foliage(rw_client *client, double sway) {
 }
 
 static bool show_plants(rw_client *client, const terrain *land, rw_node root, size_t blades) {
-    rw_lod_desc thinning = {.levels = {{.distance = 14,
-                                        .mesh = meadow_blade_create(client, MEADOW_COARSE),
-                                        .keep = 0.7},
-                                       {.distance = 24, .keep = 0.5},
-                                       {.distance = 38, .keep = 0.35}},
-                            .max_distance = 300};
+    rw_lod_desc thinning = {
+        .levels =
+            {{.distance = 12, .mesh = meadow_blade_create(client, MEADOW_COARSE), .keep = 0.5},
+             {.distance = 22, .mesh = meadow_blade_create(client, MEADOW_DISTANT), .keep = 0.25},
+             {.distance = 38, .keep = 0.15}},
+        .max_distance = 300,
+        .shadow_distance = 22};
     rw_lod lod = rw_lod_create(client, &thinning);
     rw_skin supple = create_foliage(client, 1), stiff = create_foliage(client, 0.006);
     size_t flowers = 1 + blades / BLADES_A_FLOWER;

@@ -43,7 +43,9 @@ rw_mesh meadow_blade_create(rw_client *client, meadow_detail detail) {
     const paint root = {104, 128, 100}, tip = {255, 255, 225};
     /* Far blades are wider, to fill the gaps that thinning leaves. */
     int joints = detail == MEADOW_FINE ? BLADE_JOINTS : 1;
-    double half_width = detail == MEADOW_FINE ? 0.5 : 1.1;
+    static const double HALF_WIDTHS[] = {
+        [MEADOW_FINE] = 0.5, [MEADOW_COARSE] = 1.3, [MEADOW_DISTANT] = 2.4};
+    double half_width = HALF_WIDTHS[detail];
     vertex strip[2 * BLADE_JOINTS + 1];
     for (int i = 0; i <= 2 * joints; i++) {
         int joint = i / 2;

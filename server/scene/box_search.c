@@ -49,8 +49,8 @@ typedef struct {
 } searcher;
 
 /* For each lane: how far its innermost and its outermost corner lie inside the worst side. */
-static void measure_lanes(const searcher *with, const box_pack *pack, float *restrict innermost,
-                          float *restrict outermost) {
+HOT_LOOP static void measure_lanes(const searcher *with, const box_pack *pack,
+                                   float *restrict innermost, float *restrict outermost) {
     for (int i = 0; i < with->search->within->side_count; i++) {
         const float *side = with->sides[i];
         const float *in[3], *out[3];

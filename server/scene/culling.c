@@ -53,6 +53,7 @@ static search_verdict judge_instances(void *context, const float_box *bounds, ui
     if (verdict == SEARCH_SKIP || !detail || !search->judges_levels) return verdict;
     box wide = box_from_floats(bounds);
     search->level = lod_choose_for_all(detail, search->pass->from, &wide, &search->to_view);
+    if (search->level == LOD_DROPPED && search->pass->from->casters_only) return SEARCH_SKIP;
     return search->level == LOD_VARIES ? SEARCH_OPEN : verdict;
 }
 
@@ -75,7 +76,7 @@ static void choose(tree_pass *search, int level, const uint32_t *indices, uint32
     search->lowest = lowest, search->highest = highest;
 }
 
-static void take_instances(void *context, const uint32_t *indices, uint32_t count) {
+HOT_LOOP static void take_instances(void *context, const uint32_t *indices, uint32_t count) {
     tree_pass *search = context;
     if (search->level != LOD_VARIES) {
         choose(search, search->level, indices, count);
@@ -93,7 +94,7 @@ static void take_instance(void *context, uint32_t index) {
 }
 
 /* Reading the bits back gives the instances in their own order, which ties in depth go by. */
-static void collect_runs(const tree_pass *search, uint32_t place, uint32_t level) {
+HOT_LOOP static void collect_runs(const tree_pass *search, uint32_t place, uint32_t level) {
     gpu_runs *runs = &search->pass->out->runs;
     uint64_t *bits = search->pass->out->chosen.items + level * search->words;
     sighted seen = {place, level, .first_run = (uint32_t)runs->count};

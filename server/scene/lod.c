@@ -54,6 +54,7 @@ bool lod_create(edit *change, const wire_lod *args) {
     made->levels[made->level_count++].kept_lots = UINT64_C(1) << 32;
     made->by_pixels = args->levels.value.count && wire_has(levels[0].pixels);
     made->max_distance = args->max_distance.value;
+    made->shadow_distance = fmin(args->shadow_distance.value, made->max_distance);
     for (size_t i = 0; i < args->levels.value.count; i++)
         if (!add_level(change, made, &levels[i])) {
             resource_release(&made->base);
@@ -63,8 +64,9 @@ bool lod_create(edit *change, const wire_lod *args) {
     return true;
 }
 
-static int level_at(const lod *rule, double distance, double pixels) {
-    if (distance > rule->max_distance) return LOD_DROPPED;
+static int level_at(const lod *rule, const viewpoint *from, double distance, double pixels) {
+    if (distance > (from->casters_only ? rule->shadow_distance : rule->max_distance))
+        return LOD_DROPPED;
     int level = rule->level_count - 1;
     while (level && !(rule->by_pixels ? pixels < rule->levels[level].threshold
                                       : distance >= rule->levels[level].threshold))
@@ -88,15 +90,15 @@ int lod_choose(const lod *rule, const viewpoint *from, const box *bounds, const 
     if (box_is_empty(bounds)) bounds = &POINT;
     double distance =
         vector_length(vector_subtract(affine_point(to_view, box_center(bounds)), from->detail_eye));
-    int level = level_at(rule, distance,
+    int level = level_at(rule, from, distance,
                          rule->by_pixels ? pixels_across(from, bounds, to_view, distance) : 0);
     bool thinned = level != LOD_DROPPED && instance != NO_INSTANCE &&
                    !lod_keeps(&rule->levels[level], instance);
     return thinned ? LOD_DROPPED : level;
 }
 
-int lod_choose_for_all(const lod *rule, const viewpoint *from, const box *bounds,
-                       const affine *to_view) {
+HOT_LOOP int lod_choose_for_all(const lod *rule, const viewpoint *from, const box *bounds,
+                                const affine *to_view) {
 
     vector center = vector_subtract(affine_point(to_view, box_center(bounds)), from->detail_eye);
     vector half = box_half_size(bounds);
@@ -109,6 +111,7 @@ int lod_choose_for_all(const lod *rule, const viewpoint *from, const box *bounds
         distance;
     vector reach = box_reach(half, to_view);
     double farthest = sqrt(distance * (distance + 2 * along) + vector_dot(reach, reach));
-    int level = level_at(rule, (distance - along) * (1 - 1e-9), 0);
-    return distance > 0 && level == level_at(rule, farthest * (1 + 1e-9), 0) ? level : LOD_VARIES;
+    int level = level_at(rule, from, (distance - along) * (1 - 1e-9), 0);
+    return distance > 0 && level == level_at(rule, from, farthest * (1 + 1e-9), 0) ? level
+                                                                                   : LOD_VARIES;
 }

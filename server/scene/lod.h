@@ -19,7 +19,7 @@ typedef struct {
     lod_level levels[LOD_MOST_LEVELS];
     int level_count;
     bool by_pixels;
-    double max_distance;
+    double max_distance, shadow_distance;
 } lod;
 
 bool lod_create(edit *change, const wire_lod *args);

@@ -1,32 +1,28 @@
 #include "server/scene/texture.h"
 
+#include "renderer/texels.h"
 #include "server/scene/world.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* Texels are stored in square cells: of one each, unless they are compressed. */
-static const struct {
-    gpu_texel_format format;
-    uint32_t cell_side;
-    size_t cell_size;
-} FORMATS[] = {
-    [WIRE_RGBA8] = {GPU_RGBA8, 1, 4}, [WIRE_RGB8] = {GPU_RGB8, 1, 3},
-    [WIRE_GREY8] = {GPU_GREY8, 1, 1}, [WIRE_GREY_ALPHA8] = {GPU_GREY_ALPHA8, 1, 2},
-    [WIRE_BC1] = {GPU_BC1, 4, 8},     [WIRE_BC2] = {GPU_BC2, 4, 16},
-    [WIRE_BC3] = {GPU_BC3, 4, 16},    [WIRE_SCALAR_TEXELS] = {GPU_SCALAR, 1, 4},
-};
+_Static_assert((int)WIRE_SCALAR_TEXELS == (int)GPU_SCALAR,
+               "the table lists the formats in the renderer's order");
+
+static gpu_texel_block cell_of(wire_texture_format format) {
+    return gpu_block_of((gpu_texel_format)format);
+}
 
 static bool is_compressed(wire_texture_format format) {
-    return FORMATS[format].cell_side > 1;
+    return cell_of(format).side > 1;
 }
 
 static size_t cells(wire_texture_format format, uint32_t texels) {
-    return (texels + FORMATS[format].cell_side - 1) / FORMATS[format].cell_side;
+    return gpu_blocks_in(cell_of(format), texels);
 }
 
 static size_t row_size(wire_texture_format format, uint32_t width) {
-    return cells(format, width) * FORMATS[format].cell_size;
+    return cells(format, width) * cell_of(format).size;
 }
 
 static size_t image_size(wire_texture_format format, uint32_t width, uint32_t height) {
@@ -54,7 +50,7 @@ static gpu_texture describe(wire_texture_format format, uint32_t width, uint32_t
                             uint32_t levels, bool mipmaps) {
     gpu_texture gpu = {.width = width,
                        .height = height,
-                       .format = FORMATS[format].format,
+                       .format = (gpu_texel_format)format,
                        .levels = levels,
                        .mipmaps =
                            mipmaps && !is_compressed(format) && format != WIRE_SCALAR_TEXELS};
@@ -184,7 +180,7 @@ bool texture_update(edit *change, const wire_texture_update *args) {
 
     gpu_texture *gpu = &target->gpu;
     wire_texture_format format = target->format;
-    uint32_t cell_side = FORMATS[format].cell_side;
+    uint32_t cell_side = cell_of(format).side;
     gpu_rectangle area = {.left = (uint32_t)args->x.value, .top = (uint32_t)args->y.value};
     if (!find_extent("x", args->x.value, "width", &args->width, gpu->width, cell_side, &area.right,
                      error) ||

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { WIDTH = 1280, HEIGHT = 720, VERTICES = 16 };
 enum { MOST_STRIPS = 20000 }; /* any more would overlap in the picture, which spoils the check */

@@ -14,6 +14,8 @@ ALPHA, CODE, RGB, GREY = 0x1, 0x4, 0x40, 0x20000
 
 # Decoders may round the colours that lie between a block's two ends differently.
 BLOCK_TOLERANCE = 2
+# GPUs may interpolate a block's colours coarsely, which random blocks show at its worst.
+RANDOM_BLOCK_TOLERANCE = 6
 
 
 def run(server, path, level=0):
@@ -116,7 +118,8 @@ def test_blocks_draw_under_either_header(server, tmp_path, code, number):
     data = blocks.tobytes()
     assert_draws_each_level(server, saved(tmp_path, dds(12, 12, data, code=code, levels=4)))
     path = saved(tmp_path, dx10(10, 7, data, number))
-    assert_draws(server, path, decoded(dds(10, 7, data, code=code)), tolerance=BLOCK_TOLERANCE)
+    expected = decoded(dds(10, 7, data, code=code))
+    assert_draws(server, path, expected, tolerance=RANDOM_BLOCK_TOLERANCE)
 
 
 @pytest.mark.parametrize(

@@ -194,6 +194,8 @@ def test_a_shadow_has_the_level_of_detail_that_the_camera_chose(sunny):
         ({"levels": [{"distance": 14.5, "mesh": MESH}]}, whole),
         ({"levels": [{"distance": 13, "mesh": MESH}]}, window * 4 + ALOFT),
         ({"max_distance": 13}, NOTHING),
+        ({"shadow_distance": 14.5}, whole),
+        ({"shadow_distance": 13}, NOTHING),
     ]
     for lod, (rule, triangles) in enumerate(choices, 50):
         sunny.send("lod.create", id=lod, **rule)

@@ -186,7 +186,7 @@ TEST(it_is_rebuilt_once_everything_has_changed_places) {
     for (uint32_t stride = 1; stride < 4096; stride += 1234) {
         fill_row(stride);
         unsigned opened = 0;
-        box_tree_search(&tree, &(box_search){&one_cell, count_and_open, note, &opened});
+        box_tree_search(&tree, &(box_search){&one_cell, count_and_open, note, .context = &opened});
         assert_int_equal(opened, tree.height); /* one box on each level */
     }
 }

@@ -27,7 +27,8 @@ float rw_filtered_light(int layer, vec3 at, vec2 slope) {
             vec2 spot = vec2(x.x, y.x);
             float depth = max(at.z + max(dot(slope, spot - at.xy), 0.0), 0.0);
             vec4 lookup = vec4(spot / size, layer, depth);
-            sum += x.y * y.y * textureGrad(rw_shadow_maps, lookup, vec2(0.0), vec2(0.0));
+            // The maps have no mipmaps, so it does not matter that derivatives are undefined here.
+            sum += x.y * y.y * texture(rw_shadow_maps, lookup);
             total += x.y * y.y;
         }
     }
