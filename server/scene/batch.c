@@ -54,6 +54,23 @@ bool batch_treats_alike(const gpu_material *a, const gpu_material *b) {
            a->stage_count == b->stage_count && a->colormap.of_vertices == b->colormap.of_vertices;
 }
 
+static bool is_lettering(const mesh *geometry) {
+    return geometry && skin_material(geometry->own_skin)->billboard;
+}
+
+bool batch_check_lettering(const batch_key *key, wire_error *error) {
+    const mesh *misused = key->surface && is_lettering(key->geometry) ? key->geometry : NULL;
+    for (int level = 1; key->geometry && key->detail && level < key->detail->level_count; level++) {
+        const mesh *coarser = key->detail->levels[level].geometry;
+        if (coarser && is_lettering(key->geometry)) misused = key->geometry;
+        if (is_lettering(coarser)) misused = coarser;
+    }
+    return !misused || wire_fail(error, WIRE_BAD_ARGUMENT,
+                                 "mesh %u is a text or a colour bar, which takes no other skin and "
+                                 "no level's mesh; tint it with the node's color",
+                                 misused->base.id);
+}
+
 static bool check_uv_sets(const mesh *geometry, const gpu_material *material, wire_error *error) {
     for (uint32_t i = 0; geometry && i < material->stage_count; i++)
         if (!geometry->gpu.attributes[GPU_UV0 + material->stages[i].uv_set].buffer)

@@ -79,6 +79,9 @@ static inline const gpu_material *batch_material(const batch *look) {
 /* Whether a batch's bounds and lists stay right when its material goes from one to the other. */
 bool batch_treats_alike(const gpu_material *a, const gpu_material *b);
 
+/* Fails if a text or a colour bar would be drawn in any skin but its own. */
+bool batch_check_lettering(const batch_key *key, wire_error *error);
+
 /* Fails unless each of the key's meshes has the texture coordinates that the material's stages use.
  */
 bool batch_check_uv_sets(const batch_key *key, const gpu_material *material, wire_error *error);

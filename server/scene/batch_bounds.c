@@ -83,7 +83,7 @@ static bool is_small_stroke(const batch *look) {
     return geometry->count <= MOST_STROKE_VERTICES && !geometry->attributes[GPU_NORMAL].buffer &&
            material->blend == GPU_OPAQUE && material->depth_test && material->depth_write &&
            !material->stage_count && !material->shader && material->sway == 0 &&
-           !material->colormap.of_vertices;
+           !(material->colormap.of_vertices && geometry->attributes[GPU_VERTEX_SCALAR].buffer);
 }
 
 static void classify(batch *look) {

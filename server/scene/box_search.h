@@ -22,6 +22,9 @@ region region_seen_from(const region *of, const affine *into_region);
 /* With each side moved outwards by this much. */
 region region_grown(const region *of, double by);
 
+/* Around the part of a transformed box's surface that lies in the region. */
+box region_clip_surface(const region *of, const box *bounds, const affine *into_region);
+
 /* Whether no side has the whole box outside it; or, for `holds`, any of the box. */
 bool region_touches(const region *of, const box *bounds);
 bool region_holds(const region *of, const box *bounds);

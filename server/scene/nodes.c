@@ -117,7 +117,9 @@ static bool find_look(edit *change, const batch *current, const wire_node *args,
         !edit_key(change, "lod", &args->lod, KIND_LOD, &key.detail))
         return false;
     if (!key.geometry && !key.surface && !key.instances && !key.detail) return true;
-    if (!batch_check_uv_sets(&key, skin_material(key.surface), &change->error)) return false;
+    if (!batch_check_lettering(&key, &change->error) ||
+        !batch_check_uv_sets(&key, skin_material(key.surface), &change->error))
+        return false;
     *look = batch_obtain(&graph_of(change->client)->batches, key);
     return *look || wire_out_of_memory(&change->error);
 }

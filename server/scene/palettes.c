@@ -102,7 +102,8 @@ bool palettes_map(palettes *all, const wire_colormap *args, gpu_colormap *out, w
     float min = (float)args->min.value, max = (float)args->max.value;
     if (min == max)
         return wire_fail(error, WIRE_BAD_ARGUMENT,
-                         "colormap.min and colormap.max are both %g; they must differ", min);
+                         "colormap.min and colormap.max are both %g as floats; they must differ",
+                         min);
     out->palette = texture_of(all, args->palette.value);
     out->min = min;
     out->max = max;

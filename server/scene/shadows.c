@@ -30,6 +30,29 @@ static sphere frustum_sphere(const viewpoint *from, double depth) {
                     hypot(corner, depth - middle)};
 }
 
+/* A long lens or a distant orthographic camera sees only a thin slab of the scene, far from itself.
+ * Then this gives the one sphere around that, and its far depth. */
+static bool find_slab(const viewpoint *from, const light *lamp, const box *shown, sphere *around,
+                      double *far) {
+    region sides = viewpoint_frustum(from, 0);
+    sides.side_count = 4;
+    box seen = region_clip_surface(&sides, shown, &from->to_view),
+        eye = {from->to_world.origin, from->to_world.origin};
+    box_merge(&eye, *shown);
+    bool outside = vector_length(box_half_size(&eye)) > vector_length(box_half_size(shown));
+    double near = -seen.max.z;
+    *far = -seen.min.z;
+    if (box_is_empty(&seen) || !(near > 0.8 * *far) || *far > lamp->shadow_distance ||
+        (!outside && !from->orthographic))
+        return false;
+
+    /* The size goes in steps, and the place is then snapped to texels like any other. */
+    *around = (sphere){affine_point(&from->to_world, box_center(&seen)),
+                       step_up(vector_length(box_half_size(&seen)), 2)};
+    *far += around->radius;
+    return true;
+}
+
 /* The far depth of each cascade, the nearest first. Returns how many there are. */
 static size_t split_depths(const viewpoint *from, const light *lamp, const box *shown,
                            double *depths) {
@@ -132,10 +155,12 @@ bool shadows_build(shadow_builder *builder, culler *sight, const graph *tree, co
         return true;
 
     double depths[GPU_MAX_CASCADES];
-    size_t count = split_depths(from, lamp, &shown, depths);
+    sphere slab;
+    bool thin = find_slab(from, lamp, &shown, &slab, &depths[0]);
+    size_t count = thin ? 1 : split_depths(from, lamp, &shown, depths);
     lighting->shadow_softness = (float)lamp->shadow_softness;
     for (size_t i = 0; i < count; i++) {
-        sphere covered = frustum_sphere(from, depths[i]);
+        sphere covered = thin ? slab : frustum_sphere(from, depths[i]);
         if (whole.radius <= covered.radius) { /* then one map does for all the rest */
             covered = whole;
             depths[i] = depths[count - 1];

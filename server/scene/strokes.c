@@ -4,13 +4,14 @@
 
 #include <string.h>
 
-/* With fewer batches there is little to save, and with more nodes to one, instancing does better.
+/* With fewer batches there is little to save, and with more of both to one, instancing does better.
  */
-enum { FEWEST_BATCHES = 9, MOST_NODES = 8 };
+enum { FEWEST_BATCHES = 9, MOST_NODES = 8, MOST_VERTICES = 4096 };
 
 bool strokes_accept(const batch *look) {
-    return look->small_stroke && look->node_count <= MOST_NODES &&
-           look->table->small_strokes >= FEWEST_BATCHES;
+    if (!look->small_stroke || look->table->small_strokes < FEWEST_BATCHES) return false;
+    return look->node_count <= MOST_NODES ||
+           (uint64_t)look->node_count * look->key.geometry->gpu.count <= MOST_VERTICES;
 }
 
 static gpu_primitive merged_primitive(const batch *look) {

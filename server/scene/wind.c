@@ -23,7 +23,7 @@ bool wind_update(edit *change, const wire_wind *args) {
     if (!(vector_length(direction) > 0))
         return wire_fail(&change->error, WIRE_BAD_ARGUMENT,
                          "direction is zero; it must have a length");
-    change->client->set_wind = true;
+    change->client->home->wind_owner = change->client;
     if (args->direction.given) tree->air.direction = vector_unit(direction);
     if (args->frequency.given) tree->air.frequency = args->frequency.value;
     if (args->strength.given && args->strength.value != tree->air.strength) {
@@ -37,4 +37,12 @@ gpu_wind wind_seen_from(const wind *blowing, const viewpoint *from) {
     vector push =
         affine_direction(&from->to_view, vector_scale(blowing->direction, blowing->strength));
     return (gpu_wind){{(float)push.x, (float)push.y, (float)push.z}, blowing->frequency};
+}
+
+void wind_withdraw(scene_client *leaver) {
+    world *home = leaver->home;
+    if (home->wind_owner != leaver) return;
+    home->wind_owner = NULL;
+    home->nodes.air = wind_at_rest();
+    note_swaying_batches(&home->nodes.batches.all);
 }

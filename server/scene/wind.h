@@ -11,4 +11,6 @@ typedef struct {
 
 wind wind_at_rest(void);
 bool wind_update(edit *change, const wire_wind *args);
+/* Calms the wind if this client, which is being removed, set it last. */
+void wind_withdraw(scene_client *leaver);
 gpu_wind wind_seen_from(const wind *blowing, const viewpoint *from);

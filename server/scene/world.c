@@ -23,6 +23,7 @@ scene *scene_create(gpu_renderer *renderer, bool allows_shaders) {
 static void remove_client(scene_client *client) {
     world *home = client->home;
     nodes_remove_all(client);
+    wind_withdraw(client);
     ids_deinit(&client->objects);
     array_deinit(&client->draws);
     array_each(member, &home->clients)
@@ -120,7 +121,7 @@ void scene_leave(scene_client *client) {
     world *home = client->home;
     client->departure = ++home->departures;
     if (client->transient ||
-        (!client->objects.map.count && !client->draws.count && !client->set_wind))
+        (!client->objects.map.count && !client->draws.count && home->wind_owner != client))
         remove_client(client);
     tidy_world(all, home);
 }

@@ -16,7 +16,8 @@
 typedef struct {
     char *name; /* NULL if it is private */
     graph nodes;
-    ARRAY(scene_client *) clients; /* with those that have left objects behind */
+    const scene_client *wind_owner; /* who set it last; like an object, it goes with them */
+    ARRAY(scene_client *) clients;  /* with those that have left objects behind */
     history past;
     uint64_t departures, bytes_in_at_picture;
     double time; /* of the latest commit */
@@ -27,7 +28,7 @@ struct scene_client {
     world *home;
     char *name;
     bool transient, has_committed;
-    bool set_wind; /* which, like an object, keeps its world */
+
     uint64_t departures_at_hello;
     uint64_t departure; /* its place among the world's, from 1; 0 while it is connected */
     double clock;

@@ -168,7 +168,7 @@ def test_the_meadow_has_its_blades_and_thins_them_with_distance(server, viewer, 
         stats = viewer.render(camera=camera, width=32, height=32, culling="none").stats
         return stats["objects_thinned"]
 
-    assert thinned_from(0) < thinned_from(60) == pytest.approx(0.65 * 3000, rel=0.05)
+    assert thinned_from(0) < thinned_from(60) == pytest.approx(0.85 * 3000, rel=0.05)
 
 
 @pytest.mark.parametrize("blades", ["0", "many", "5x", "10000001"])

@@ -90,3 +90,40 @@ def test_pick_finds_the_last_instance_of_an_overlay_as_the_picture_does(scene):
     scene.commit()
     picked = scene.call("pick", **ABOVE.request, x=41, y=40)
     assert picked["instance"] == look(scene).instance[40, 41] == 2
+
+
+def test_shadows_stay_sharp_when_an_orthographic_camera_stands_far_back(scene):
+    add_square(scene, 1, scale=100, skin=None)
+    add_square(scene, 2, -0.1, z=0.1, scale=0.05, skin=None)
+    scene.send("light.create", id=3, direction=[1, 0, -1])
+    scene.commit()
+    for distance in [2, 40]:
+        camera = {"position": [0, -distance, distance], "target": [0, 0, 0], "ortho_height": 0.4}
+        row = look(scene, camera=camera).color[40, :, 0]
+        # The shadow is 5 cm wide, around the origin: 10 of the 80 pixels.
+        assert row[37:43].max() < 10
+        assert row[47:].min() > 200
+
+
+def test_text_takes_no_other_skin(scene):
+    scene.send("text.create", id=1, text="a")
+    scene.send("skin.create", id=SKIN)
+    scene.send("node.create", id=2, mesh=1, skin=SKIN)
+    assert [(error["code"], error["id"]) for error in scene.commit_errors()] == [
+        ("bad_argument", 2)
+    ]
+
+
+def test_a_rerun_does_not_inherit_its_namesakes_wind(join):
+    reaches = []
+    for windy in [True, False]:
+        run = join(name="run")
+        run.send("mesh.create", id=1, shape="box", size=2)
+        run.send("skin.create", id=2, sway=1)
+        run.send("node.create", id=3, mesh=1, skin=2)
+        if windy:
+            run.send("wind.update", strength=3)
+        run.commit()
+        reaches.append(run.call("node.bounds")["max"][0])
+        run.leave()
+    assert reaches == pytest.approx([4, 1])
