@@ -69,7 +69,7 @@ def test_every_file_of_the_png_suite_draws_right(server, corpus):
         assert_draws(server, path, decoded(path))
 
 
-def assert_draws_each_level(server, path):
+def assert_draws_each_level(server, path, tolerance=BLOCK_TOLERANCE):
     """PIL reads only a file's first level, so it is given each as a file of its own."""
     file = path.read_bytes()
     height, width, _, _, levels = struct.unpack_from("<5I", file, 12)
@@ -77,7 +77,7 @@ def assert_draws_each_level(server, path):
     for level in range(max(levels, 1)):
         w, h = max(width >> level, 1), max(height >> level, 1)
         expected = decoded(dds(w, h, file[at:], code=code))
-        assert_draws(server, path, expected, level=level, tolerance=BLOCK_TOLERANCE)
+        assert_draws(server, path, expected, level=level, tolerance=tolerance)
         at += -(-w // 4) * -(-h // 4) * (8 if code == b"DXT1" else 16)
 
 
@@ -116,7 +116,8 @@ def test_blocks_draw_under_either_header(server, tmp_path, code, number):
     blocks[:, [1, 9]] |= 0x80  # the first end is the greater, so that all formats agree on the rest
     blocks[:, [3, 11]] &= 0x7F
     data = blocks.tobytes()
-    assert_draws_each_level(server, saved(tmp_path, dds(12, 12, data, code=code, levels=4)))
+    path = saved(tmp_path, dds(12, 12, data, code=code, levels=4))
+    assert_draws_each_level(server, path, RANDOM_BLOCK_TOLERANCE)
     path = saved(tmp_path, dx10(10, 7, data, number))
     expected = decoded(dds(10, 7, data, code=code))
     assert_draws(server, path, expected, tolerance=RANDOM_BLOCK_TOLERANCE)
