@@ -92,7 +92,8 @@ static wire_span rare_start(const graph *tree, wire_span path) {
 uint32_t paths_find(const graph *tree, wire_span path, const scene_client *asker) {
     wire_span start = rare_start(tree, path);
     uint32_t best = 0;
-    for (uint32_t top = first_named(tree, start); top; top = next_named(tree, top)) {
+    for (uint32_t top = first_named(tree, start), next; top; top = next) {
+        next = next_named(tree, top);
         if (!has_path(tree, top, start)) continue;
         for (uint32_t place = top; place;
              place = start.size < path.size ? graph_next(tree, place, top) : 0)
