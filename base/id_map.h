@@ -27,6 +27,11 @@ static inline uint32_t id_map_get(const id_map *map, uint32_t key) {
     return map->entries[at].value;
 }
 
+/* Starts to bring the key's entry into the cache, for a lookup soon after. */
+static inline void id_map_fetch(const id_map *map, uint32_t key) {
+    if (map->count) __builtin_prefetch(&map->entries[id_map_home(map, key)]);
+}
+
 /* Makes sure that the next `id_map_set` cannot fail. False if memory ran out. */
 bool id_map_reserve(id_map *map);
 

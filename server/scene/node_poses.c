@@ -5,10 +5,14 @@
 #include "server/scene/nodes.h"
 #include "server/scene/world.h"
 
+/* Many nodes do not fit in the cache, nor do their ids, and each would be waited for in turn. */
+enum { FETCH_AHEAD = 32 };
+
 static bool find_nodes(edit *change, wire_rows wanted, uint32_t *places) {
     const id_map map = change->objects->map;
     const unaligned_u32 *numbers = wanted.data;
     for (size_t i = 0; i < wanted.count; i++) {
+        if (i + FETCH_AHEAD < wanted.count) id_map_fetch(&map, numbers[i + FETCH_AHEAD]);
         uint32_t entry = id_map_get(&map, numbers[i]);
         places[i] = ids_index(entry);
         if (ids_kind(entry) == KIND_NODE) continue;
@@ -31,9 +35,6 @@ static void set_packed_rotation(pose *local, uint32_t bits) {
     wire_unpack_rotation(bits, q);
     pose_set_rotation(local, q[0], q[1], q[2], q[3]);
 }
-
-/* Many nodes do not fit in the cache, and each would be waited for in turn. */
-enum { FETCH_AHEAD = 24 };
 
 static void fetch_pose(const node *soon) {
     __builtin_prefetch(&soon->flags, 1);
