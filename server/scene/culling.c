@@ -252,6 +252,15 @@ static void take_node(void *context, uint32_t place) {
     if (!graph_node(pass->tree, place)->look->apart_at) cull_node(pass, place, pass->occlusion);
 }
 
+static void take_nodes(void *context, const uint32_t *places, uint32_t count) {
+    const graph *tree = ((tree_pass *)context)->pass->tree;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + NODES_AHEAD < count)
+            node_fetch(graph_node(tree, places[i + NODES_AHEAD]), look, layers);
+        take_node(context, places[i]);
+    }
+}
+
 static void take_apart(culling_pass *pass, const batch *look) {
     for (uint32_t place = look->first_node; place;
          place = graph_node(pass->tree, place)->next_in_batch) {
@@ -281,7 +290,7 @@ bool culler_run(culler *out, const graph *tree, const viewpoint *from, wire_cull
     tree_pass search = {&pass, .to_view = graph_index_view(tree, from)};
     region within = region_seen_from(&pass.frustum, &search.to_view);
     box_tree_search(&tree->index, &(box_search){&within, pass.occlusion ? judge_occlusion : NULL,
-                                                take_node, .context = &search});
+                                                take_node, &search, take_nodes});
     for (const batch *look = tree->batches.first_apart; look; look = look->next_apart)
         take_apart(&pass, look);
     return !pass.failed;

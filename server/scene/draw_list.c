@@ -35,6 +35,8 @@ static bool arrange(draw_builder *builder, const graph *tree, const culler *sigh
     builder->by_age.count = sight->seen.count;
     for (uint32_t i = 0; i < sight->seen.count; i++) {
         const sighted *seen = &sight->seen.items[i];
+        if (i + NODES_AHEAD < sight->seen.count)
+            node_fetch(graph_node(tree, seen[NODES_AHEAD].place), look, order);
         const node *drawn = graph_node(tree, seen->place);
         uint32_t *group = &drawn->look->groups[seen->level], next = (uint32_t)builder->groups.count;
         if (!*group) {
@@ -65,12 +67,21 @@ static gpu_placement placement_of(const node *drawn, const affine *to_view) {
     return placement;
 }
 
+/* A sighting names its node, so it is asked for earlier still. */
+static void fetch_ahead(const graph *tree, const culler *sight, const sort_pair *now) {
+    const sort_pair *soon = now + NODES_AHEAD;
+    __builtin_prefetch(&sight->seen.items[soon[NODES_AHEAD].value]);
+    node_fetch(graph_node(tree, sight->seen.items[soon->value].place), look, local);
+}
+
 HOT_LOOP static void place_nodes(draw_builder *builder, const graph *tree, const culler *sight,
                                  const viewpoint *from) {
     /* Siblings tend to follow each other, and share this much of the work. */
     uint32_t parent = GRAPH_ROOT;
     affine parent_to_view = from->to_view;
     array_each(aged, &builder->by_age) {
+        if (&array_last(&builder->by_age) - aged >= 2 * (ptrdiff_t)NODES_AHEAD)
+            fetch_ahead(tree, sight, aged);
         const sighted *seen = &sight->seen.items[aged->value];
         const node *drawn = graph_node(tree, seen->place);
         if (drawn->parent != parent) {

@@ -2,6 +2,7 @@
  * that is worked out when somebody looks, and only below the marks. Nothing here recurses. */
 #pragma once
 
+#include "base/cache.h"
 #include "base/id_map.h"
 #include "server/scene/batch.h"
 #include "server/scene/wind.h"
@@ -46,17 +47,18 @@ typedef struct {
 } node_family;
 
 typedef struct {
-    /* Culling reads only the first few, so they lie together. */
-    batch *look;    /* or NULL */
-    uint64_t order; /* of creation, from 1 */
-    uint32_t flags;
+    /* Culling reads only the first few, and posing only `flags` to `local`, so each lie together.
+     */
+    batch *look;            /* or NULL */
+    uint64_t order;         /* of creation, from 1 */
+    node_family *family;    /* or NULL */
     uint32_t label, layers; /* its own, or else as resolved */
     uint32_t objects;       /* that it shows, as resolved */
     uint16_t color[4];
     uint32_t id;
     uint32_t parent, first_child, next_sibling;
-    node_family *family; /* or NULL */
-    node_extras *more;   /* or NULL */
+    uint32_t flags;
+    node_extras *more; /* or NULL */
     pose local;
     uint32_t previous_sibling, previous_in_batch, next_in_batch;
     uint32_t clean_in; /* the round of resolving that last found nothing stale above it */
@@ -108,6 +110,13 @@ void graph_deinit(graph *tree);
 static inline node *graph_node(const graph *tree, uint32_t place) {
     return &tree->nodes.items[place];
 }
+
+/* Many nodes do not fit in the cache, and a loop would wait for each in turn. So it asks for the
+ * part that it will read of the one this far ahead. */
+enum { NODES_AHEAD = 24 };
+
+/* From one of a node's fields to the end of a later one. */
+#define node_fetch(soon, first, last) cache_fetch(&(soon)->first, &(soon)->last + 1)
 
 /* Names a node that may go, and whose place may be taken. A zeroed one names none. */
 typedef struct {

@@ -5,14 +5,14 @@
 #include "server/scene/nodes.h"
 #include "server/scene/world.h"
 
-/* Many nodes do not fit in the cache, nor do their ids, and each would be waited for in turn. */
-enum { FETCH_AHEAD = 32 };
+/* As NODES_AHEAD. A lookup is so quick that it takes many to cover the wait. */
+enum { IDS_AHEAD = 192 };
 
 static bool find_nodes(edit *change, wire_rows wanted, uint32_t *places) {
     const id_map map = change->objects->map;
     const unaligned_u32 *numbers = wanted.data;
     for (size_t i = 0; i < wanted.count; i++) {
-        if (i + FETCH_AHEAD < wanted.count) id_map_fetch(&map, numbers[i + FETCH_AHEAD]);
+        if (i + IDS_AHEAD < wanted.count) id_map_fetch(&map, numbers[i + IDS_AHEAD]);
         uint32_t entry = id_map_get(&map, numbers[i]);
         places[i] = ids_index(entry);
         if (ids_kind(entry) == KIND_NODE) continue;
@@ -36,12 +36,6 @@ static void set_packed_rotation(pose *local, uint32_t bits) {
     pose_set_rotation(local, q[0], q[1], q[2], q[3]);
 }
 
-static void fetch_pose(const node *soon) {
-    __builtin_prefetch(&soon->flags, 1);
-    __builtin_prefetch(&soon->local.position, 1);
-    __builtin_prefetch(&soon->local.rotation[3], 1);
-}
-
 bool node_poses(edit *change, const wire_poses *given) {
     scene *all = change->client->all;
     graph *tree = edit_graph(change);
@@ -59,8 +53,9 @@ bool node_poses(edit *change, const wire_poses *given) {
     bool resets_position = args.position.nil || args.position_f64.nil || args.position_u16.nil;
     bool resets_rotation = args.rotation_xyzw.nil || args.rotation_u32.nil;
     for (size_t i = 0; i < count; i++) {
-        if (i + FETCH_AHEAD < count)
-            fetch_pose(graph_node(tree, all->indices.items[i + FETCH_AHEAD]));
+        if (i + NODES_AHEAD < count)
+            node_fetch(graph_node(tree, all->indices.items[i + NODES_AHEAD]), flags,
+                       local.rotation[3]);
         pose *local = node_own_pose(graph_node(tree, all->indices.items[i]));
         if (near)
             local->position = (vector){near[3 * i], near[3 * i + 1], near[3 * i + 2]};

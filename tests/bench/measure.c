@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-static const double LEAST_SECONDS_TO_MEASURE = 0.1;
+bool measure_is_only_check(const bench_options *options) {
+    return options->seconds < 0.1;
+}
 
 double measure_now(void) {
     struct timespec now;
@@ -42,8 +44,7 @@ bench_result measure_rates(const bench_options *options, contender server, conte
     double seconds = options->seconds / (2 * SAMPLES), server_rates[SAMPLES], floor_rates[SAMPLES];
     double server_step = calibrate(server, seconds), floor_step = calibrate(floor, seconds);
     /* In a run that is only a check, samples of slow steps would take far longer than was asked. */
-    bool estimates =
-        options->seconds < LEAST_SECONDS_TO_MEASURE && server_step + floor_step > options->seconds;
+    bool estimates = measure_is_only_check(options) && server_step + floor_step > options->seconds;
     for (int i = 0; i < SAMPLES; i++) {
         floor_rates[i] =
             units_per_step * (estimates ? 1 / floor_step : sample_rate(floor, floor_step, seconds));

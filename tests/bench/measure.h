@@ -11,6 +11,9 @@ typedef struct {
     void *state;
 } contender;
 
+/* Whether the run is too short to measure anything, and only shows that the rows work. */
+bool measure_is_only_check(const bench_options *options);
+
 /* In seconds. */
 double measure_now(void);
 void measure_sleep_until(double time);
