@@ -1,6 +1,7 @@
-/* The growable array and the id map. */
+/* The growable array, the id map and the sort. */
 #include "base/array.h"
 #include "base/id_map.h"
+#include "base/sort.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 
@@ -65,6 +66,35 @@ TEST(setting_after_reserving_allocates_nothing) {
     id_map_deinit(&map);
 }
 
+static int by_key_then_value(const void *left, const void *right) {
+    const sort_pair *a = left, *b = right;
+    if (a->key != b->key) return a->key < b->key ? -1 : 1;
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+/* The keys repeat, and differ in their lowest and their highest bits. */
+static void expect_sorted_as_by_qsort(uint32_t count) {
+    sort_pairs pairs = {0}, expected = {0}, scratch = {0};
+    uint64_t seed = count;
+    for (uint32_t i = 0; i < count; i++) {
+        sort_pair pair = {(uint64_t)random_below(&seed, 8) << 61 | random_below(&seed, count / 8),
+                          i};
+        require(array_push(&pairs, pair) && array_push(&expected, pair));
+    }
+    require(sort_by_key(&pairs, &scratch) && pairs.count == count && expected.items);
+    qsort(expected.items, count, sizeof *expected.items, by_key_then_value);
+    for (uint32_t i = 0; i < count; i++)
+        assert_int_equal(pairs.items[i].value, expected.items[i].value);
+    array_deinit(&pairs);
+    array_deinit(&expected);
+    array_deinit(&scratch);
+}
+
+TEST(sorting_few_pairs_or_many_keeps_equal_keys_in_order) {
+    expect_sorted_as_by_qsort(1000);
+    expect_sorted_as_by_qsort(100000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_array_keeps_its_items_as_it_grows),
@@ -72,6 +102,7 @@ int main(void) {
         cmocka_unit_test(an_empty_map_holds_nothing),
         cmocka_unit_test(random_edits_leave_a_map_holding_what_a_list_would),
         cmocka_unit_test(setting_after_reserving_allocates_nothing),
+        cmocka_unit_test(sorting_few_pairs_or_many_keeps_equal_keys_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
