@@ -30,7 +30,7 @@ rw_node seat_add_cube(stage *sim, const char *name, rw_vec3 centre, double side,
 /* Updates once, and takes a picture. */
 const viewer_picture *seat_look(viewer *view);
 
-/* Updates until the condition holds.  */
+/* Updates until the condition holds. */
 void seat_tick(viewer *view, int *ticks);
 #define seat_until(view, condition)                                                                \
     for (int ticks_ = 0; !(condition);) seat_tick(view, &ticks_)

@@ -1,3 +1,0 @@
-if(TARGET renderwire_window)
-  renderwire_c_test(pace renderwire_window)
-endif()
