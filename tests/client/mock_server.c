@@ -2,14 +2,22 @@
 
 #include "tests/support/sockets.h"
 
+#include <poll.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 enum { READ_BYTES = 1 << 16 };
 
+/* False if `mock_join` comes first, as it does when a test fails with its client still open. */
+static bool await_input(const mock_server *mock, int socket) {
+    struct pollfd watched[] = {{socket, .events = POLLIN}, {mock->release[0], .events = POLLIN}};
+    return poll(watched, 2, -1) > 0 && watched[0].revents;
+}
+
 static void *serve(void *argument) {
     mock_server *mock = argument;
+    if (!await_input(mock, mock->listener)) return NULL;
     mock->socket = loopback_accept(mock->listener);
     mock->script(mock);
     close(mock->socket);
@@ -54,6 +62,7 @@ bool mock_read(mock_server *mock) {
     while (msgpack_unpacker_next(&mock->unpacker, &mock->messages[mock->count]) !=
            MSGPACK_UNPACK_SUCCESS) {
         if (!msgpack_unpacker_reserve_buffer(&mock->unpacker, READ_BYTES)) return false;
+        if (!await_input(mock, mock->socket)) return false;
         ssize_t size = read(mock->socket, msgpack_unpacker_buffer(&mock->unpacker), READ_BYTES);
         if (size <= 0) return false;
         msgpack_unpacker_buffer_consumed(&mock->unpacker, (size_t)size);
@@ -116,7 +125,7 @@ static void print_value(FILE *out, msgpack_object value) {
 
 /* The method; the params follow it. */
 static const msgpack_object *method_of(const mock_server *mock, size_t index) {
-    assert_in_range(index, 0, mock->count - 1);
+    assert_true(index < mock->count);
     msgpack_object_array message = mock->messages[index].data.via.array;
     return &message.ptr[message.size - 2];
 }

@@ -32,13 +32,14 @@ void mock_start(mock_server *mock, mock_script *script, const void *context);
 rw_client *mock_connect(mock_server *mock, mock_script *script, const void *context,
                         double timeout);
 
-/* Waits for the script's end; then the messages may be looked at, until `mock_deinit`. */
+/* Waits for the script's end, which now reads only what has already arrived. Then the messages may
+ * be looked at, until `mock_deinit`. */
 void mock_join(mock_server *mock);
 void mock_deinit(mock_server *mock);
 
 /* ---- For scripts ---- */
 
-/* False once the client has finished. */
+/* False once the client has finished, or after `mock_join`. */
 bool mock_read(mock_server *mock);
 void mock_write(mock_server *mock, const void *bytes, size_t size);
 #define mock_say(mock, literal) mock_write(mock, literal, sizeof(literal) - 1)

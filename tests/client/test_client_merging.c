@@ -281,22 +281,34 @@ static bool look_alike(actor *plain, actor *live) {
     return same;
 }
 
-static rw_client *connect_live(relay *link, size_t queue_bytes) {
-    return must_connect((rw_client_desc){link->address, .private_world = true, .live = true,
+static relay cable;
+
+static int start_relay(void **state) {
+    (void)state;
+    relay_start(&cable, stage_server.address, 0);
+    return 0;
+}
+
+static int stop_relay(void **state) {
+    (void)state;
+    relay_stop(&cable);
+    return 0;
+}
+
+static rw_client *connect_live(size_t queue_bytes) {
+    return must_connect((rw_client_desc){cable.address, .private_world = true, .live = true,
                                          .queue_bytes = queue_bytes});
 }
 
 TEST(merged_frames_leave_the_scene_that_all_would) {
-    relay link;
-    relay_start(&link, stage_server.address, 0);
     for (unsigned seed = 1; seed <= (getenv("RENDERWIRE_THOROUGH") ? 150 : 8); seed++) {
         actor plain = enter(stage_connect((rw_client_desc){.private_world = true}), seed);
-        actor live = enter(connect_live(&link, 0), seed);
+        actor live = enter(connect_live(0), seed);
         for (unsigned round = 0; round < 20; round++) {
             run_frames(&plain);
-            link.frozen = true;
+            cable.frozen = true;
             run_frames(&live);
-            link.frozen = false;
+            cable.frozen = false;
             if (!look_alike(&plain, &live)) fail_msg("seed %u differs in round %u", seed, round);
         }
         assert_true(covered(&live.s) > PIXELS_A_SQUARE_METRE);
@@ -306,7 +318,6 @@ TEST(merged_frames_leave_the_scene_that_all_would) {
         must_disconnect(plain.s.client);
         must_disconnect(live.s.client);
     }
-    relay_stop(&link);
 }
 
 static void steady_step(actor *a) {
@@ -328,21 +339,20 @@ static void steady_step(actor *a) {
 
 TEST(a_steady_stream_never_fills_a_small_queue) {
     enum { STEPS = 20000 };
-    relay link;
-    relay_start(&link, stage_server.address, 0);
-    actor live = enter(connect_live(&link, 16 << 10), 1);
-    link.frozen = true;
+    actor live = enter(connect_live(16 << 10), 1);
+    cable.frozen = true;
     for (int step = 0; step < STEPS; step++) steady_step(&live);
     assert_in_range(rw_client_link(live.s.client).merged_frames, STEPS - 3, STEPS - 1);
-    link.frozen = false;
+    cable.frozen = false;
     must_disconnect(live.s.client);
-    relay_stop(&link);
 }
+
+#define relay_test(test) cmocka_unit_test_setup_teardown(test, start_relay, stop_relay)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(merged_frames_leave_the_scene_that_all_would),
-        cmocka_unit_test(a_steady_stream_never_fills_a_small_queue),
+        relay_test(merged_frames_leave_the_scene_that_all_would),
+        relay_test(a_steady_stream_never_fills_a_small_queue),
     };
     return stage_run(tests);
 }

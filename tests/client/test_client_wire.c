@@ -41,6 +41,15 @@ TEST(hello_carries_every_option) {
         "hello {version: 1, world: lab, token: secret, transient: true, private: true}");
 }
 
+/* So a test that fails is torn down, and does not hang. */
+TEST(the_mock_ends_though_its_client_stays_or_never_comes) {
+    mock_deinit(&mock);
+    rw_disconnect(*state, NULL);
+    mock_start(&mock, mock_agree, NULL);
+    mock_join(&mock);
+    assert_int_equal(mock.count, 0);
+}
+
 TEST(defaults_are_left_to_the_server) {
     rw_client *client = *state;
     rw_skin_create(client, NULL);
@@ -372,6 +381,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         wire_test(a_client_is_named_after_its_program),
         cmocka_unit_test_teardown(hello_carries_every_option, close_mock),
+        wire_test(the_mock_ends_though_its_client_stays_or_never_comes),
         wire_test(defaults_are_left_to_the_server),
         wire_test(any_colour_can_be_said),
         wire_test(buffers_and_meshes_carry_every_field),
