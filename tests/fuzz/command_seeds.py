@@ -52,7 +52,7 @@ def small_scenes():
 def visitors():
     return [
         notification("hello", name="a", transient=False),
-        notification("subscribe", kinds=["change", "key"]),
+        notification("subscribe", events=["change", "key"]),
         notification("control.declare", name="b", kind="slider"),
         notification("node.create", id=1, name="a") + COMMIT,
         as_client(1) + notification("node.create", id=1, parent="a") + COMMIT,
