@@ -4,6 +4,7 @@
 #include "tests/bench/measure.h"
 #include "tests/bench/server.h"
 #include "tests/bench/workloads.h"
+#include "tests/support/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,12 +21,9 @@ typedef struct {
     rw_texture texture;
 } video;
 
-static uint8_t *opaque_noise(size_t bytes, uint64_t state) {
+static uint8_t *opaque_noise(size_t bytes, uint64_t seed) {
     uint8_t *texels = bench_allocate(bytes, 1);
-    for (size_t i = 0; i < bytes; i++) {
-        state = state * 6364136223846793005u + 1442695040888963407u;
-        texels[i] = i % 4 == 3 ? 255 : state >> 56;
-    }
+    for (size_t i = 0; i < bytes; i++) texels[i] = i % 4 == 3 ? 255 : random_below(&seed, 256);
     return texels;
 }
 

@@ -34,15 +34,14 @@ endif()
 if(TARGET example-city)
   add_test(NAME example_scenes
     COMMAND ${RENDERWIRE_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/test_example_scenes.py)
-  set_tests_properties(example_scenes PROPERTIES
-    ENVIRONMENT "${test_environment};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e" TIMEOUT 300)
+  set_tests_properties(example_scenes PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
 endif()
 
 # Clients that the end-to-end tests run.
 foreach(program part-at-exit round-trip write-poses)
   string(REPLACE - _ source ${program}.c)
   add_executable(${program} ${source})
-  target_link_libraries(${program} PRIVATE renderwire_client)
+  target_link_libraries(${program} PRIVATE renderwire_client renderwire_test_support)
 endforeach()
 if(RENDERWIRE_IMPORT)
   add_executable(draw-image draw_image.c)

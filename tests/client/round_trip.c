@@ -2,8 +2,9 @@
  *
  * It sends noise as textures, several ahead of their pictures, and says whether those are the same.
  * Then it goes on sending until the connection fails, and says why. SIGPIPE would kill it. */
-#include <renderwire.h>
+#include "tests/support/random.h"
 
+#include <renderwire.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,12 +14,10 @@ enum { SIDE = 1024, PICTURES = 3 };
 static uint32_t noise[PICTURES][SIDE * SIDE];
 
 static void make_noise(void) {
-    uint64_t state = 1;
+    uint64_t seed = 1;
     for (size_t i = 0; i < PICTURES; i++)
-        for (size_t j = 0; j < (size_t)SIDE * SIDE; j++) {
-            state = state * 6364136223846793005U + 1;
-            noise[i][j] = (uint32_t)(state >> 40) | 0xFF000000U;
-        }
+        for (size_t j = 0; j < (size_t)SIDE * SIDE; j++)
+            noise[i][j] = (uint32_t)random_bits(&seed) | 0xFF000000U;
 }
 
 static bool comes_back(rw_client *client, rw_texture texture) {

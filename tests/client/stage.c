@@ -18,6 +18,10 @@ int stage_stop_server(void **state) {
     return !server_process_stop(&stage_server);
 }
 
+int stage_finish(int failures) {
+    return failures + stage_stop_server(NULL);
+}
+
 rw_client *stage_connect(rw_client_desc desc) {
     desc.address = stage_server.address;
     return must_connect(desc);

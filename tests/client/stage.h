@@ -28,8 +28,11 @@ int stage_close(void **state);
 #define stage_test(test) cmocka_unit_test_setup_teardown(test, stage_open, stage_close)
 
 /* Runs tests against one server. cmocka would overlook a group teardown that fails. */
-#define stage_run(tests)                                                                           \
-    (cmocka_run_group_tests(tests, stage_start_server, NULL) + stage_stop_server(NULL))
+#define stage_run_with(tests, start_server)                                                        \
+    stage_finish(cmocka_run_group_tests(tests, start_server, NULL))
+#define stage_run(tests) stage_run_with(tests, stage_start_server)
+/* Stops the server, and counts that among the failures if it does not end cleanly. */
+int stage_finish(int failures);
 
 /* Connects to the stage's server. */
 rw_client *stage_connect(rw_client_desc desc);

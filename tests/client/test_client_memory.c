@@ -1,4 +1,4 @@
-/* When the library allocates, and what it does if it cannot.  */
+/* When the library allocates, and what it does if it cannot. */
 #include "tests/client/stage.h"
 #include "tests/support/scarcity.h"
 

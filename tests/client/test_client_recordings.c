@@ -441,6 +441,5 @@ int main(void) {
         cmocka_unit_test(a_loop_repeats_its_frames_until_it_is_cancelled),
         cmocka_unit_test(a_replay_is_never_ahead_of_its_pace),
     };
-    int failures = cmocka_run_group_tests(tests, start_server, NULL);
-    return failures + stage_stop_server(NULL);
+    return stage_run_with(tests, start_server);
 }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MIB = 1 << 20, ROWS = 20000 };
+enum { MIB = 1 << 20, ROWS = 20000, FRAMES = 21 };
 
 static int start_server(void **state) {
     (void)state;
@@ -43,7 +43,6 @@ static rw_ticket submit(stage *s) {
 
 /* Streams frames well ahead of their pictures, holds those all, and returns the traffic. */
 static rw_traffic stream(rw_client_desc desc, bool lends) {
-    enum { FRAMES = 21 };
     static float own[3 * ROWS];
     stage s = open_with(desc);
     assert_int_equal(rw_server(s.client)->shared_memory, !desc.socket_only && !desc.compress);
@@ -67,8 +66,8 @@ static rw_traffic stream(rw_client_desc desc, bool lends) {
     return traffic;
 }
 
-static const uint64_t COLUMN_BYTES = UINT64_C(21) * 12 * ROWS;
-static const uint64_t PLANE_BYTES = UINT64_C(21) * 8 * STAGE_SIDE * STAGE_SIDE;
+static const uint64_t COLUMN_BYTES = (uint64_t)FRAMES * 12 * ROWS;
+static const uint64_t PLANE_BYTES = (uint64_t)FRAMES * 8 * STAGE_SIDE * STAGE_SIDE;
 
 TEST(columns_and_pictures_bypass_a_unix_socket_whether_lent_or_not) {
     for (int lends = 0; lends < 2; lends++) {
@@ -208,6 +207,5 @@ int main(void) {
     };
     /* Windows has no Unix sockets. */
     if (getenv("RENDERWIRE_SERVER_EXE")) return 0;
-    int failures = cmocka_run_group_tests(tests, start_server, NULL);
-    return failures + stage_stop_server(NULL);
+    return stage_run_with(tests, start_server);
 }

@@ -106,7 +106,6 @@ TEST(a_server_that_runs_out_of_memory_anywhere_serves_the_next_client) {
 }
 
 int main(void) {
-
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_server_that_runs_out_of_memory_anywhere_serves_the_next_client)};
     return cmocka_run_group_tests(tests, NULL, NULL);
