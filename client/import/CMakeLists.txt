@@ -3,7 +3,7 @@ pkg_check_modules(IMPORT_LIBRARIES REQUIRED IMPORTED_TARGET stb cglm expat)
 add_library(renderwire_import STATIC
   dds.c fault.c file_search.c file_stream.c format.c image.c key_table.c mesh_parts.c
   load.c loader.c maps.c material.c model.c model_image.c normals.c polygon.c point_size.c
-  prefab.c summary.c text_cursor.c xml.c)
+  prefab.c summary.c text_cursor.c whole_file.c xml.c)
 target_include_directories(renderwire_import PUBLIC include)
 target_link_libraries(renderwire_import
   PUBLIC renderwire_client

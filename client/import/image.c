@@ -2,10 +2,10 @@
 
 #include "base/array.h"
 #include "client/import/dds.h"
+#include "client/import/whole_file.h"
 
 #include <errno.h>
 #include <stb_image.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -99,15 +99,13 @@ rw_image *image_read(const char *path, rw_error *cause) {
     struct stat status;
     if (stat(path, &status)) return image_fail(cause, RW_ERR_BAD_ARGUMENT, "%s", strerror(errno));
     if (!S_ISREG(status.st_mode)) return image_fail(cause, RW_ERR_BAD_ARGUMENT, "it is not a file");
-    FILE *file = fopen(path, "rb");
-    if (!file) return image_fail(cause, RW_ERR_BAD_ARGUMENT, "%s", strerror(errno));
-
-    void *bytes = malloc(status.st_size + 1);
-    rw_image *image =
-        bytes ? image_decode(rw_bytes_view(bytes, fread(bytes, 1, status.st_size, file)), cause)
-              : image_fail(cause, RW_ERR_MEMORY, "there is not enough memory to load it");
+    size_t size;
+    char *bytes = whole_file_read(path, &size);
+    if (!bytes)
+        return image_fail(cause, errno == ENOMEM ? RW_ERR_MEMORY : RW_ERR_BAD_ARGUMENT, "%s",
+                          strerror(errno));
+    rw_image *image = image_decode(rw_bytes_view(bytes, size), cause);
     free(bytes);
-    fclose(file);
     return image;
 }
 

@@ -1,11 +1,10 @@
 #include "client/import/loader.h"
 
 #include "client/import/text_cursor.h"
+#include "client/import/whole_file.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 bool loader_add_root(model_loader *loader, rw_up up, double unit) {
     model_node *root = model_add_node(loader->model, MODEL_NONE, NULL);
@@ -26,25 +25,10 @@ bool loader_add_named_node(model_loader *loader, uint32_t parent, wire_span name
     return added || loader_out_of_memory(loader);
 }
 
-static char *read_whole(FILE *file, size_t *size) {
-    struct stat status;
-    if (fstat(fileno(file), &status)) return NULL;
-    *size = (size_t)status.st_size;
-    char *bytes = malloc(*size + 1);
-    if (!bytes) return NULL;
-    *size = fread(bytes, 1, *size, file);
-    bytes[*size] = 0;
-    if (!ferror(file)) return bytes;
-    free(bytes);
-    return NULL;
-}
-
 char *loader_read_file(model_loader *loader, const char *path, size_t *size) {
-    FILE *file = fopen(path, "rb");
-    char *bytes = file ? read_whole(file, size) : NULL;
+    char *bytes = whole_file_read(path, size);
     if (!bytes)
         fault_set(loader->error, errno == ENOMEM ? RW_ERR_MEMORY : RW_ERR_BAD_ARGUMENT, path,
                   "%s; check the path and its permissions", strerror(errno));
-    if (file) fclose(file);
     return bytes;
 }
