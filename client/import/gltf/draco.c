@@ -159,8 +159,8 @@ void gltf_draco_close(gltf_draco *draco) {
 }
 
 /* Draco normalises integers only if the encoder told it to, and not every one does. */
-static void normalize(float *values, const gltf_accessor *accessor) {
-    size_t step = accessor->stride / sizeof *values, end = accessor->count * step;
+static void normalize(float *values, size_t rows, const gltf_accessor *accessor) {
+    size_t step = accessor->stride / sizeof *values, end = rows * step;
     bool raw = false;
     for (size_t i = 0; i < end; i++) raw |= i % step < accessor->width && fabsf(values[i]) > 1.5f;
     for (size_t i = 0; raw && i < end; i++) values[i] /= gltf_component_range(accessor->component);
@@ -177,7 +177,7 @@ bool gltf_draco_fetch(const gltf_draco *draco, const char *name, gltf_accessor *
 
     accessor->data = values;
     accessor->stride = is_position ? sizeof(struct aiVector3D) : sizeof(struct aiColor4D);
-    if (accessor->normalized) normalize(values, accessor);
+    if (accessor->normalized) normalize(values, mesh->mNumVertices, accessor);
     accessor->component = GLTF_F32;
     return true;
 }
