@@ -57,8 +57,9 @@ typedef struct rw_model_desc {
 
     double ticks_per_second; /* for a .x file that does not say; see docs/formats/x.md */
 
-    /* For URDF: folders that hold the packages of `package://` paths, or are them, joined by ":".
-     * By default, those around the file, $ROS_PACKAGE_PATH and $AMENT_PREFIX_PATH. */
+    /* For URDF: folders that hold the packages of `package://` paths, or are them, joined by ":"
+     * (";" on Windows). By default, those around the file, $ROS_PACKAGE_PATH and
+     * $AMENT_PREFIX_PATH. */
     const char *package_path;
     bool collision; /* for URDF: show the links' collision shapes in place of their visual ones */
 

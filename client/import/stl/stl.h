@@ -1,3 +1,4 @@
+/* How an STL file is told from others, and its two forms from each other. */
 #pragma once
 
 #include "protocol/field.h"

@@ -1,5 +1,6 @@
 /* A .x file as a tree of objects, whatever its encoding. An object keeps its numbers in one row and
- * its strings in another, without the separators, which exporters seldom get right. */
+ * its strings in another, without the separators, which exporters seldom get right.
+ * Throughout this folder, a function that fails has set the error. */
 #pragma once
 
 #include "client/import/loader.h"
@@ -68,7 +69,7 @@ enum { X_HEADER_BYTES = 16 };
 
 void x_tree_deinit(x_tree *tree);
 
-/* ---- Faults. All that returns a bool or a pointer in this folder has set the error on failure. */
+/* ---- Faults ---- */
 
 /* Describes a fault at a place in the body. */
 PRINTF_LIKE(3, 4) void x_fault_at(const x_tree *tree, size_t offset, const char *format, ...);

@@ -1,4 +1,4 @@
-"""Shows a method's `**fields` to `help()` and to a notebook's completion."""
+"""A method's `**fields`: as `help()` and a notebook show them, and as they are sent."""
 
 import inspect
 import textwrap
