@@ -93,11 +93,12 @@ def test_a_model_loads_with_z_up(client, tmp_path):
     assert_allclose(look(client, "depth").depth, np.where(inside, 6, np.inf), rtol=1e-5)
 
 
-def test_a_missing_material_file_is_a_warning(client, tmp_path):
+@pytest.mark.parametrize("read", [rw.Client.load, rw.Client.prefab])
+def test_a_missing_material_file_is_a_warning_at_the_callers_line(client, tmp_path, read):
     (tmp_path / "plate.obj").write_text("mtllib absent.mtl\nusemtl a\n" + SQUARE_OBJ)
     with pytest.warns(UserWarning) as heard:
-        client.load(tmp_path / "plate.obj")
-    assert any("absent.mtl" in str(each.message) for each in heard)
+        read(client, tmp_path / "plate.obj")
+    assert [each.filename for each in heard if "absent.mtl" in str(each.message)] == [__file__]
 
 
 def test_a_forgotten_commit_is_pointed_out(client):

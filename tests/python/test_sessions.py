@@ -1,5 +1,6 @@
 """Errors, threads, signals, processes and transports."""
 
+import errno
 import gc
 import math
 import os
@@ -135,6 +136,25 @@ def test_a_wrong_option_is_named(option):
 def test_a_servers_arguments_may_be_numbers():
     with rw.spawn(renderer="null", args=["--max-message-bytes", 1 << 20]) as client:
         assert client.info.limits.message_bytes == 1 << 20
+
+
+@pytest.mark.parametrize(
+    "method", ["load", "prefab", "texture", "player", "replay", "recording_info"]
+)
+def test_only_an_absent_file_is_not_found(client, tmp_path, method):
+    read = rw.recording_info if method == "recording_info" else getattr(client, method)
+    with pytest.raises(FileNotFoundError, match="absent: No such file") as raised:
+        read(tmp_path / "absent")
+    assert (raised.value.errno, raised.value.filename) == (errno.ENOENT, f"{tmp_path}/absent")
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert isinstance(error, rw.BadArgumentError)
+    assert str(error) == str(raised.value)
+
+    (tmp_path / "plain").touch()
+    for unreadable in (tmp_path, tmp_path / "plain/beneath"):
+        with pytest.raises(rw.BadArgumentError) as raised:
+            read(unreadable)
+        assert not isinstance(raised.value, FileNotFoundError)
 
 
 def test_an_absent_server_is_a_connection_error(tmp_path):

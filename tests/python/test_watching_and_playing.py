@@ -35,11 +35,6 @@ def test_a_slider_holds_what_the_server_does(client, wanted, taken):
     assert slider.value == client.overview().controls[0].value == taken
 
 
-def test_a_missing_recording_is_a_bad_argument(client, tmp_path):
-    with pytest.raises(rw.BadArgumentError, match="No such file"):
-        client.replay(tmp_path / "absent.mcap")
-
-
 def test_a_light_that_is_found_can_be_changed(client):
     client.light(name="sun")
     client.commit()

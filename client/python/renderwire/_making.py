@@ -14,6 +14,7 @@ from . import _arrays, _native
 from . import fields as f
 from ._keywords import given, spelled_out
 from ._nodes import Camera, Light, Node, NodeSet
+from ._paths import existing
 from ._resources import (
     ATTRIBUTES,
     Buffer,
@@ -174,7 +175,7 @@ class Maker(Session):
         """
         found: dict[str, Any]
         if isinstance(source, str | os.PathLike):
-            found = _native.load_image(os.fsencode(source))
+            found = _native.load_image(existing(source))
         elif source is None or isinstance(source, bytes | bytearray):
             found = {"data": source}
         else:
@@ -216,14 +217,7 @@ class Maker(Session):
         **fields: Unpack[f.NodeFields],
     ) -> Node:
         """Reads a model file and places it once. The options are those of `prefab`."""
-        with self.prefab(
-            path,
-            up=up,
-            unit=unit,
-            package_path=package_path,
-            collision=collision,
-            ticks_per_second=ticks_per_second,
-        ) as prefab:
+        with self._prefab(path, up, unit, package_path, collision, ticks_per_second) as prefab:
             return self.node(prefab=prefab, **fields)
 
     def prefab(
@@ -246,6 +240,18 @@ class Maker(Session):
         collision: For URDF: show the collision shapes in place of the visual ones.
         ticks_per_second: For a .x file that does not say.
         """
+        return self._prefab(source, up, unit, package_path, collision, ticks_per_second)
+
+    def _prefab(
+        self,
+        source: FilePath | bytes,
+        up: str | None,
+        unit: float | None,
+        package_path: Iterable[FilePath],
+        collision: bool,
+        ticks_per_second: float | None,
+    ) -> Prefab:
+        """One call below `load` and `prefab` alike, so that warnings name their caller's line."""
         if isinstance(source, bytes):
             return Prefab(self, self._create("prefab", {"data": source}))
         if up not in UP_AXES:
@@ -254,7 +260,7 @@ class Maker(Session):
         faults: list[str] = []
         with loading:
             model = _native.load_model(
-                os.fsencode(source),
+                existing(source),
                 UP_AXES.index(up),
                 unit or 0,
                 ticks_per_second or 0,
@@ -263,7 +269,7 @@ class Maker(Session):
                 faults,
             )
         for fault in faults:
-            warnings.warn(fault, stacklevel=2)
+            warnings.warn(fault, stacklevel=3)
         return Prefab(self, self._connection.upload(model))
 
     @spelled_out

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import operator
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Self, cast
 
 from . import _arrays, _native, results
+from ._paths import existing
 from ._pictures import Picture, picture_of
 from ._session import Session
 from .errors import BadArgumentError
@@ -50,7 +50,7 @@ class RecordingEntry:
 
 def recording_info(path: FilePath) -> RecordingInfo:
     """Says what a recording holds. It needs no server."""
-    frames, size, duration, cut, worlds = _native.summarize_recording(os.fsencode(path))
+    frames, size, duration, cut, worlds = _native.summarize_recording(existing(path))
     return RecordingInfo(frames, size, duration, cut, [RecordedWorld(*row) for row in worlds])
 
 
@@ -173,7 +173,7 @@ class Recorder(Session):
         """
         choice = world_choice(world, episode, as_world, all_worlds)
         self._close_player()
-        self._connection.open_player(os.fsencode(path), choice)
+        self._connection.open_player(existing(path), choice)
         return Player(self)
 
     def replay(
@@ -202,7 +202,7 @@ class Recorder(Session):
         self._close_player()
         self._answered(
             self._connection.replay,
-            os.fsencode(path),
+            existing(path),
             world_choice(world, episode, as_world, all_worlds),
             None if first is None else natural("first", first),
             None if last is None else natural("last", last),

@@ -39,9 +39,13 @@ class UnknownCommandError(Error):
 
 
 class BadArgumentError(Error, ValueError):
-    """A value has the wrong type, shape or range, or a model or an image will not open."""
+    """A value has the wrong type, shape or range, or a file will not open."""
 
     code = "bad_argument"
+
+
+class MissingFileError(BadArgumentError, FileNotFoundError):
+    """A model, an image or a recording does not exist."""
 
 
 class UnknownIdError(Error, LookupError):
@@ -69,7 +73,7 @@ class LimitError(Error):
 
 
 class DeniedError(Error):
-    """A token or a certificate is wrong, the server forbids this, or a recording will not open."""
+    """A token or a certificate is wrong, the server forbids this, or a file may not be written."""
 
     code = "denied"
 
