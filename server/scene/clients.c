@@ -38,7 +38,7 @@ void world_remove_client(scene_client *client) {
     scene_forget_resume_key(client);
     world *home = client->home;
     events_forget(client);
-    if (client->node_count) events_note_change(home);
+    if (client->node_count || home->wind_owner == client) events_note_change(home);
     nodes_remove_all(client);
     wind_withdraw(client);
     ids_deinit(&client->objects);

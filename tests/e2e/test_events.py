@@ -124,6 +124,15 @@ def test_one_change_is_told_between_pictures_and_none_for_an_idle_commit(join):
     assert changes() == 1
 
 
+def test_a_change_is_told_when_the_wind_drops_because_its_client_left(join):
+    weather, viewer = join(transient=True), join(viewer=True)
+    weather.send("wind.update", strength=1)
+    weather.commit()
+    viewer.call("subscribe", events=["change"])
+    weather.leave()
+    assert heard(viewer) == [{"kind": "change"}]
+
+
 def test_a_subscriber_that_does_not_read_stalls_nobody_and_learns_what_it_missed(tmp_path):
     listen = [f"unix://{tmp_path}/socket"]
     with (
