@@ -75,8 +75,6 @@ bool scene_end_recording(scene *all, wire_error *error) {
     array_each(each, &all->worlds) record_stop_world(all, *each);
     array_each(each, &all->stopped_recordings) resource_release(&(*each)->base);
     array_deinit(&all->stopped_recordings);
-    array_deinit(&all->removed);
-    array_deinit(&all->accepted);
     open_recording *whole = all->whole_recording;
     all->whole_recording = NULL;
     if (!whole) return true;

@@ -28,6 +28,8 @@ void scene_number_by_source(scene *all) {
 }
 
 static void free_working_memory(scene *all) {
+    array_deinit(&all->removed);
+    array_deinit(&all->accepted);
     geometry_edits_deinit(&all->geometry);
     array_deinit(&all->indices);
     culler_deinit(&all->sight);
