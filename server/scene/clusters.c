@@ -1,8 +1,8 @@
 #include "server/scene/clusters.h"
 
 #include "base/parallel.h"
+#include "base/unaligned.h"
 #include "server/scene/bulk_bounds.h"
-#include "server/scene/instance_reading.h"
 
 #include <string.h>
 

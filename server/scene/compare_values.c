@@ -81,7 +81,7 @@ bool same_floats(comparison *by, const char *field, const float *a, const float 
     return same_reals(by, field, wide[0], wide[1], count);
 }
 
-bool same_vector(comparison *by, const char *field, vector a, vector b) {
+static bool same_vector(comparison *by, const char *field, vector a, vector b) {
     return same_reals(by, field, (double[]){a.x, a.y, a.z}, (double[]){b.x, b.y, b.z}, 3);
 }
 

@@ -44,7 +44,6 @@ enum { MOST_REALS = 12 };
 bool same_real(comparison *by, const char *field, double a, double b);
 bool same_reals(comparison *by, const char *field, const double *a, const double *b, size_t count);
 bool same_floats(comparison *by, const char *field, const float *a, const float *b, size_t count);
-bool same_vector(comparison *by, const char *field, vector a, vector b);
 /* For vectors and quaternions of any length but zero. A quaternion equals its negative. */
 bool same_direction(comparison *by, const char *field, vector a, vector b);
 bool same_rotation(comparison *by, const char *field, const double *a, const double *b);

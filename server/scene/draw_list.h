@@ -28,7 +28,7 @@ typedef struct {
 } draw_builder;
 
 /* Fills in the list but for its view and its lighting, and adds what it draws to `stats`.
- * False if memory ran out. */
+ * False if memory or work ran out. */
 bool draw_builder_run(draw_builder *builder, const graph *tree, const culler *sight,
                       const viewpoint *from, wire_stats *stats);
 void draw_builder_deinit(draw_builder *builder, gpu_renderer *renderer);

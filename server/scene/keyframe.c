@@ -91,7 +91,7 @@ static void save_world(keyframe_writer *to, const world *saved) {
 }
 
 void keyframe_write(scene *all, const world *saved, recorder *target, bool jump) {
-    keyframe_writer to = {all, &saved->nodes, target, .round = ++all->keyframe_rounds};
+    keyframe_writer to = {&saved->nodes, target, .round = ++all->keyframe_rounds};
     wire_writer out = {.pack_stand_in = pack_recalled, .context = &to};
     to.out = &out;
     bool ready = wire_decoder_init(&to.decoder);

@@ -6,7 +6,6 @@
 #include "server/scene/world.h"
 
 typedef struct {
-    scene *all;
     const graph *nodes; /* the world's */
     recorder *target;
     wire_writer *out;

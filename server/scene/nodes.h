@@ -11,8 +11,8 @@ bool node_poses(edit *change, const wire_poses *args);
 
 void node_set_owner(node *owned, scene_client *owner);
 
-/* A node's name and parent, which cameras have too: checked first, and set once nothing can fail.
- */
+/* A node's name and parent, which cameras and lights have too: checked first, and set once nothing
+ * can fail. */
 typedef struct {
     bool renames, reparents;
     node_name *name;
@@ -26,7 +26,7 @@ bool node_links_prepare(edit *change, uint32_t place, const wire_text_slot *name
 uint32_t node_links_set(edit *change, uint32_t place, const node_links *links, uint32_t id,
                         object_kind kind);
 
-/* The node or camera that a field names by id, path or key; the root if it names none. */
+/* The node, camera or light that a field names by id, path or key; the root if it names none. */
 bool nodes_find(scene_client *client, const char *field, wire_target wanted, uint32_t *place,
                 wire_error *error);
 

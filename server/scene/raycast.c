@@ -17,8 +17,8 @@ typedef struct {
     ray_hit *best;      /* its `t` is the limit of every search */
     uint64_t triangles; /* tested, and not yet paid for */
     bool failed;
-    ray_hit
-        *topmost; /* in an overlay: the hit on its last instance, which is drawn over the rest */
+    /* In an overlay: the hit on its last instance, which is drawn over the rest. */
+    ray_hit *topmost;
 
     /* The node being searched. */
     uint32_t place;

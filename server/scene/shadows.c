@@ -2,8 +2,6 @@
 
 #include "server/scene/lights.h"
 #include "server/scene/reach.h"
-#include "server/scene/resolve.h"
-#include "server/scene/statistics.h"
 
 #include <string.h>
 

@@ -13,7 +13,7 @@ typedef struct {
 } shadow_builder;
 
 /* Adds the cascades to `lighting`, which then borrows from the builder. `sight` is used up. False
- * if memory ran out. */
+ * if memory or work ran out. */
 bool shadows_build(shadow_builder *builder, culler *sight, graph *tree, const node *sun,
                    const viewpoint *from, wire_culling mode, gpu_lighting *lighting);
 void shadow_builder_deinit(shadow_builder *builder, gpu_renderer *renderer);
