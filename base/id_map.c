@@ -4,13 +4,6 @@
 
 enum { SMALLEST_CAPACITY = 16 };
 
-/* Where the key is, or else the free entry where it belongs. */
-static uint32_t position_of(const id_map *map, uint32_t key) {
-    uint32_t at = id_map_home(map, key);
-    while (map->entries[at].key && map->entries[at].key != key) at = (at + 1) & (map->capacity - 1);
-    return at;
-}
-
 bool id_map_reserve(id_map *map) {
     if (map->count < map->capacity / 3 * 2) return true;
     if (map->capacity > UINT32_MAX / 2) return false;
@@ -21,7 +14,7 @@ bool id_map_reserve(id_map *map) {
     if (!grown.entries) return false;
     for (uint32_t i = 0; i < map->capacity; i++) {
         id_map_entry entry = map->entries[i];
-        if (entry.key) grown.entries[position_of(&grown, entry.key)] = entry;
+        if (entry.key) grown.entries[id_map_position(&grown, entry.key)] = entry;
     }
     free(map->entries);
     *map = grown;
@@ -33,13 +26,13 @@ bool id_map_set(id_map *map, uint32_t key, uint32_t value) {
         if (!id_map_reserve(map)) return false;
         map->count++;
     }
-    map->entries[position_of(map, key)] = (id_map_entry){key, value};
+    map->entries[id_map_position(map, key)] = (id_map_entry){key, value};
     return true;
 }
 
 void id_map_remove(id_map *map, uint32_t key) {
     if (!id_map_get(map, key)) return;
-    uint32_t mask = map->capacity - 1, hole = position_of(map, key);
+    uint32_t mask = map->capacity - 1, hole = id_map_position(map, key);
     /* Later entries of the run move back into the hole, so lookups need no tombstones. */
     for (uint32_t at = (hole + 1) & mask; map->entries[at].key; at = (at + 1) & mask) {
         uint32_t displacement = (at - id_map_home(map, map->entries[at].key)) & mask;

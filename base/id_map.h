@@ -19,12 +19,16 @@ static inline uint32_t id_map_home(const id_map *map, uint32_t key) {
     return (uint32_t)((uint64_t)(key * 2654435769u) * map->capacity >> 32);
 }
 
-/* The key's value, or 0. */
-static inline uint32_t id_map_get(const id_map *map, uint32_t key) {
-    if (!map->count) return 0;
+/* Where the key is, or else the free entry where it belongs. The map must have entries. */
+static inline uint32_t id_map_position(const id_map *map, uint32_t key) {
     uint32_t at = id_map_home(map, key);
     while (map->entries[at].key && map->entries[at].key != key) at = (at + 1) & (map->capacity - 1);
-    return map->entries[at].value;
+    return at;
+}
+
+/* The key's value, or 0. */
+static inline uint32_t id_map_get(const id_map *map, uint32_t key) {
+    return map->count ? map->entries[id_map_position(map, key)].value : 0;
 }
 
 /* Starts to bring the key's entry into the cache, for a lookup soon after. */
