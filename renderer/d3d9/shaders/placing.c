@@ -42,13 +42,10 @@ static placed place_in_set(const vertex *of, placed v) {
         for (int i = 0; i < 4; i++) axes[i] = part(d3d_input_of(of, D3D_INSTANCE_AXIS + i), "xyz");
         v = transform(v, axes, through_columns, add(through_columns(axes, v.position), axes[3]));
     }
-    if (HAS(of, INSTANCE_SCALE))
-        v = scale(v, part(d3d_input_of(of, D3D_INSTANCE_COLUMN + GPU_INSTANCE_SCALE), "xyz"));
-    if (HAS(of, INSTANCE_ROTATION))
-        v = rotate(v, d3d_input_of(of, D3D_INSTANCE_COLUMN + GPU_INSTANCE_ROTATION));
+    if (HAS(of, INSTANCE_SCALE)) v = scale(v, part(column_of(of, GPU_INSTANCE_SCALE), "xyz"));
+    if (HAS(of, INSTANCE_ROTATION)) v = rotate(v, column_of(of, GPU_INSTANCE_ROTATION));
     if (HAS(of, INSTANCE_POSITION))
-        v.position = add(
-            v.position, part(d3d_input_of(of, D3D_INSTANCE_COLUMN + GPU_INSTANCE_POSITION), "xyz"));
+        v.position = add(v.position, part(column_of(of, GPU_INSTANCE_POSITION), "xyz"));
     return v;
 }
 
@@ -74,9 +71,8 @@ static val sine(val radians) {
 
 /* Near any one vertex the bend is a shear, and its normal and tangent follow that. */
 placed d3d_bend_in_wind(const vertex *of, placed v, val mesh_z) {
-    val parameters = HAS(of, INSTANCE_PARAMETERS)
-                         ? d3d_input_of(of, D3D_INSTANCE_COLUMN + GPU_INSTANCE_PARAMETERS)
-                         : vec(0, 0);
+    val parameters =
+        HAS(of, INSTANCE_PARAMETERS) ? column_of(of, GPU_INSTANCE_PARAMETERS) : vec(0, 0);
     val phase = lane(parameters, 0), stiffness = saturate(lane(parameters, 1));
     val swing = mul(sub(1, stiffness), sine(add(MATERIAL(wind_angle), phase)));
     val push = mul(MATERIAL(wind_push), swing);

@@ -18,10 +18,6 @@ val d3d_input_of(const vertex *of, unsigned input) {
     return sm_register(SM_INPUT, place_in(&of->shaders->streamed, input), 4);
 }
 
-static val column_of(const vertex *of, gpu_column column) {
-    return d3d_input_of(of, D3D_INSTANCE_COLUMN + column);
-}
-
 static val tint_of(const vertex *of) {
     val tint = UNIFORM(draw.common.color);
     if (!HAS(of, INSTANCE_SET)) tint = mul(tint, d3d_input_of(of, D3D_PLACEMENT_COLOR));

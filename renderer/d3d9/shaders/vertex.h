@@ -40,6 +40,10 @@ placed d3d_pose(const vertex *of);
 shaded_vertex d3d_shade_point_corner(vertex of, val corner);
 shaded_vertex d3d_shade_segment_corner(vertex of, val corner);
 
+static inline val column_of(const vertex *of, gpu_column column) {
+    return d3d_input_of(of, D3D_INSTANCE_COLUMN + column);
+}
+
 static inline val projected(val position) {
     const val columns[] = {projection_column(0), projection_column(1), projection_column(2)};
     return add(through_columns(columns, position), projection_column(3));
