@@ -108,10 +108,7 @@ static bool clear(gl_rasteriser *rasteriser, gl_drawer *drawer, const raster_blo
         return gpu_no_room_for_scene(error);
     gl_bind_store(GL_STORE_NEAREST, rasteriser->nearest.name);
     gl_bind_store(GL_STORE_LARGE, rasteriser->large.name);
-    if (!gl_drawer_use(drawer, &(gpu_variant){.features = gpu_bit(CLEARING)}, NULL, error))
-        return false;
-    gl_dispatch((block->total_samples + 255) / 256);
-    return true;
+    return gl_drawer_run_step(drawer, gpu_bit(CLEARING), (block->total_samples + 255) / 256, error);
 }
 
 static bool find_nearest(const gl_rasteriser *rasteriser, const gl_gatherer *gatherer,

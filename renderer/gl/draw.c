@@ -15,13 +15,17 @@ void gl_drawer_init(gl_drawer *drawer) {
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
 }
 
-void gl_drawer_deinit(gl_drawer *drawer) {
-    gl_inputs_deinit(&drawer->inputs);
+void gl_drawer_trim(gl_drawer *drawer) {
     gl_poses_trim(&drawer->poses);
+    gl_staging_trim(&drawer->resources.staging);
+    array_deinit(&drawer->commands);
+}
+
+void gl_drawer_deinit(gl_drawer *drawer) {
+    gl_drawer_trim(drawer);
+    gl_inputs_deinit(&drawer->inputs);
     gl_programs_deinit(&drawer->programs);
     gl_samplers_deinit(&drawer->samplers);
-    gl_staging_deinit(&drawer->resources.staging);
-    array_deinit(&drawer->commands);
 }
 
 void gl_drawer_begin_frame(gl_drawer *drawer) {
@@ -43,8 +47,8 @@ gl_part gl_drawer_part(const gl_drawer *drawer, const gpu_pass *pass, const gpu_
     return part;
 }
 
-bool gl_drawer_use(gl_drawer *drawer, const gpu_variant *variant, gpu_shader *shader,
-                   gpu_error *error) {
+static bool use_program(gl_drawer *drawer, const gpu_variant *variant, gpu_shader *shader,
+                        gpu_error *error) {
     gl_bindings *bound = &drawer->bound;
     if (bound->program && bound->shader == shader &&
         !memcmp(&bound->variant, variant, sizeof *variant))
@@ -54,6 +58,12 @@ bool gl_drawer_use(gl_drawer *drawer, const gpu_variant *variant, gpu_shader *sh
     bound->program = gl_program_for(&drawer->programs, variant, shader, error);
     glUseProgram(bound->program);
     return bound->program;
+}
+
+bool gl_drawer_run_step(gl_drawer *drawer, gpu_features step, uint32_t groups, gpu_error *error) {
+    if (!use_program(drawer, &(gpu_variant){.features = step}, NULL, error)) return false;
+    gl_dispatch(groups);
+    return true;
 }
 
 static void bind_texture(gl_drawer *drawer, GLuint unit, gpu_texture *texture, gpu_filter filter,
@@ -81,8 +91,7 @@ bool gl_drawer_bind(gl_drawer *drawer, const gl_part *part, const gpu_variant *v
     const gpu_pass *pass = part->pass;
     const gpu_draw *draw = &part->draw;
     bool custom = variant->features & (gpu_bit(CUSTOM_VERTEX) | gpu_bit(CUSTOM_SURFACE));
-    if (!gl_drawer_use(drawer, variant, custom ? draw->material->shader : NULL, error))
-        return false;
+    if (!use_program(drawer, variant, custom ? draw->material->shader : NULL, error)) return false;
 
     if (bound->pass != pass) {
         gl_bind_pass_uniforms(resources, pass);

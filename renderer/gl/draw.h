@@ -39,6 +39,8 @@ typedef struct {
 } gl_drawer;
 
 void gl_drawer_init(gl_drawer *drawer);
+/* Frees the memory that is only being kept for reuse. */
+void gl_drawer_trim(gl_drawer *drawer);
 void gl_drawer_deinit(gl_drawer *drawer);
 
 void gl_drawer_begin_frame(gl_drawer *drawer);
@@ -46,9 +48,8 @@ void gl_drawer_begin_pass(gl_drawer *drawer, const gpu_pass *pass, bool may_comp
 
 gl_part gl_drawer_part(const gl_drawer *drawer, const gpu_pass *pass, const gpu_draw *draw);
 
-/* For the variant of a step that reads nothing of a draw. */
-bool gl_drawer_use(gl_drawer *drawer, const gpu_variant *variant, gpu_shader *shader,
-                   gpu_error *error);
+/* Dispatches the compute shader of a step that reads nothing of a draw. */
+bool gl_drawer_run_step(gl_drawer *drawer, gpu_features step, uint32_t groups, gpu_error *error);
 
 /* Binds all that this variant of the part reads. */
 bool gl_drawer_bind(gl_drawer *drawer, const gl_part *part, const gpu_variant *variant,

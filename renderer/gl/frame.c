@@ -79,6 +79,5 @@ void gl_frame_trim(gl_frame *frame) {
     gl_targets_trim(&frame->targets);
     gl_shadow_maps_trim(&frame->shadow_maps);
     gl_passes_trim(&frame->passes);
-    gl_poses_trim(&frame->drawer.poses);
-    gl_staging_trim(&frame->drawer.resources.staging, UINT64_MAX);
+    gl_drawer_trim(&frame->drawer);
 }

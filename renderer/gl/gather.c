@@ -252,13 +252,8 @@ bool gl_gather_next(gl_gatherer *gatherer, gl_drawer *drawer, const gl_gather *g
     gpu_variant choosing = choosing_variant(gather);
     if (!gl_drawer_bind(drawer, gather->parts, &choosing, error)) return false;
     gl_dispatch(blocks);
-    if (!gl_drawer_use(drawer, &(gpu_variant){.features = gpu_bit(COUNTING)}, NULL, error))
-        return false;
-    gl_dispatch(1);
-    if (!gl_drawer_use(drawer, &(gpu_variant){.features = gpu_bit(LISTING)}, NULL, error))
-        return false;
-    gl_dispatch(blocks);
-    return true;
+    return gl_drawer_run_step(drawer, gpu_bit(COUNTING), 1, error) &&
+           gl_drawer_run_step(drawer, gpu_bit(LISTING), blocks, error);
 }
 
 bool gl_draw_listed(const gl_gatherer *gatherer, gl_drawer *drawer, const gl_gather *gather,

@@ -112,11 +112,7 @@ bool gl_staging_upload(gl_staging *staging, GLuint target, size_t offset, const 
     return staged.name;
 }
 
-void gl_staging_trim(gl_staging *staging, uint64_t frame) {
-    free_chunks(staging, 0, frame);
-}
-
-void gl_staging_deinit(gl_staging *staging) {
-    gl_staging_trim(staging, UINT64_MAX);
+void gl_staging_trim(gl_staging *staging) {
+    free_chunks(staging, 0, UINT64_MAX);
     array_deinit(&staging->chunks);
 }

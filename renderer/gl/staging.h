@@ -38,6 +38,5 @@ gl_staged gl_stage(gl_staging *staging, const void *bytes, size_t size);
 bool gl_staging_upload(gl_staging *staging, GLuint target, size_t offset, const void *bytes,
                        size_t size);
 
-/* Frees the chunks that no frame since `frame` has used. */
-void gl_staging_trim(gl_staging *staging, uint64_t frame);
-void gl_staging_deinit(gl_staging *staging);
+/* Frees its memory; it can be used again afterwards. */
+void gl_staging_trim(gl_staging *staging);
