@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite(
-    "harness", "scenes", "jumble", "motion", "recordings", "finished_runs"
+    *("harness", "scenes", "jumble", "motion", "recordings", "finished_runs", "events", "limited"),
+    *("model_reports", "model_pictures", "readme_ball", "relay", "transports", "web_client"),
 )
 
 from harness import Server  # noqa: E402

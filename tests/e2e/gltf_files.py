@@ -1,13 +1,12 @@
-"""Builds glTF files, and shows models through a real server."""
+"""Builds glTF files."""
 
 import json
 import struct
 
 import numpy as np
 
-from model_files import data_uri, prefab_of, write
+from model_files import data_uri, write
 
-PREFAB, COPY, BOUND = 1, 2, 3
 TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 2, 0)]
 COMPONENTS = {"i1": 5120, "u1": 5121, "i2": 5122, "u2": 5123, "u4": 5125, "f4": 5126}
 TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
@@ -67,42 +66,3 @@ class Gltf:
         chunks = struct.pack("<I4s", len(text), b"JSON") + text
         chunks += struct.pack("<I4s", len(self.data), b"BIN\0") + self.data
         return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
-
-
-class Shown:
-    """A copy of a model, in the file's own axes."""
-
-    def __init__(self, client, path, folder):
-        self.client, self.ids = client, {}
-        client.send(
-            "prefab.create", id=PREFAB, data=prefab_of(path, folder / "prefab", "--up", "z")
-        )
-        client.send("node.create", id=COPY, prefab=PREFAB)
-        client.commit()
-
-    def at(self, time, **clip):
-        self.client.send("animation.play", id=COPY, time=time, speed=0, loop=False, **clip)
-        self.client.commit()
-        return self
-
-    def matrix(self, name):
-        if name not in self.ids:
-            self.ids[name] = BOUND + len(self.ids)
-            self.client.send("node.bind", id=self.ids[name], node=COPY, name=name)
-            self.client.commit()
-        flat = self.client.call("node.transform", node=self.ids[name])["matrix"]
-        return np.reshape(flat, (4, 4)).T
-
-    def place(self, name, point=(0, 0, 0)):
-        """Where a point of the node's frame is."""
-        return (self.matrix(name) @ [*point, 1])[:3]
-
-    def height(self, x, y):
-        """The greatest Z of any triangle there, or None."""
-        hit = self.client.call("raycast", origin=[x, y, 100], direction=[0, 0, -1])
-        return hit and 100 - hit["distance"]
-
-    def has_corner(self, x, y, inwards):
-        """Whether the outline seen along Z reaches (x, y), from that direction, and no farther."""
-        dx, dy = 0.002 * np.array(inwards)
-        return self.height(x + dx, y + dy) is not None and self.height(x - dx, y - dy) is None

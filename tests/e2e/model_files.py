@@ -1,4 +1,4 @@
-"""Small model files, and what `renderwire render` makes of them."""
+"""Small model files that mean the same in several formats, and the corpus of real ones."""
 
 import base64
 import csv
@@ -6,14 +6,12 @@ import io
 import json
 import os
 import struct
-import tempfile
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from finished_runs import complaint_of, succeed
-from harness import f32, run_renderwire
+from harness import f32
 
 RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)
 UPRIGHT = {"top left": RED, "top right": GREEN, "bottom left": BLUE, "bottom right": YELLOW}
@@ -25,33 +23,6 @@ SQUARE_TRIANGLES = [0, 1, 2, 0, 2, 3]
 UNLIT = {"extensions": {"KHR_materials_unlit": {}}}
 
 
-def info(path, *options, warning=None, env=None):
-    """What `renderwire info` says. It must warn with these words, or without any, not at all."""
-    done = run_renderwire("info", path, "--json", *options, env=env)
-    assert done.returncode == 0, done.stderr
-    assert warning in done.stderr if warning else done.stderr == ""
-    return json.loads(done.stdout)
-
-
-def info_as_written(path, *options, **checks):
-    """Likewise, in the file's own axes."""
-    return info(path, "--up", "z", *options, **checks)
-
-
-def refusal(path):
-    """What `renderwire info` says of a file that it cannot read."""
-    said = complaint_of("info", path)
-    assert path.name in said
-    return said
-
-
-def prefab_of(path, output=None, *options):
-    """What `renderwire convert` makes of it, by default in a file beside it."""
-    output = output or path.with_suffix(".prefab")
-    succeed("convert", path, "-o", output, *options)
-    return output.read_bytes()
-
-
 def corpus_rows():
     """Those of the corpus's expected.tsv; none if there is no corpus."""
     table = Path(os.environ.get("RENDERWIRE_CORPUS", "")) / "expected.tsv"
@@ -59,58 +30,10 @@ def corpus_rows():
     return list(csv.DictReader(lines, delimiter="\t"))
 
 
-def draw(model, *options, warnings=None):
-    """RGBA pixels on a clear background. A warning fails it, unless there is a list to add to."""
-    with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder) / "out.png"
-        plain = ["--size", "160x120", "--samples", 1, "--background", "transparent"]
-        done = run_renderwire("render", model, "-o", output, *plain, *options)
-        assert done.returncode == 0, done.stderr
-        if warnings is None:
-            assert done.stderr == ""
-        else:
-            warnings += done.stderr.splitlines()
-        return np.array(Image.open(output))
-
-
 def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
-
-
-def covered(pixels):
-    return pixels[..., 3] > 0
-
-
-def colors(pixels):
-    return {tuple(color) for color in pixels[covered(pixels)][:, :3].tolist()}
-
-
-def extent(pixels):
-    """The width and height of what is drawn."""
-    rows, columns = np.nonzero(covered(pixels))
-    return np.ptp(columns) + 1, np.ptp(rows) + 1
-
-
-def hue_mask(pixels, hue):
-    """Where the bright channels are those of `hue`, however they are lit."""
-    rgb = pixels[..., :3]
-    bright = rgb > rgb.max(axis=-1, keepdims=True) / 2
-    return covered(pixels) & (bright == np.array(hue, bool)).all(axis=-1)
-
-
-def quadrants(pixels):
-    """Where each colour of `quadrant_png` is seen."""
-    centres = {hue: np.argwhere(hue_mask(pixels, hue)).mean(axis=0) for hue in UPRIGHT.values()}
-    across = sorted(centres, key=lambda hue: centres[hue][1])
-    return {
-        f"{level} {side}": hue
-        for side, pair in (("left", across[:2]), ("right", across[2:]))
-        for level, hue in zip(
-            ("top", "bottom"), sorted(pair, key=lambda h: centres[h][0]), strict=True
-        )
-    }
 
 
 def quadrant_png(side=32):

@@ -4,18 +4,10 @@ import pytest
 from pytest import approx
 
 from collada_files import RIGGED, animation, collada, textured
-from gltf_files import Shown
-from harness import run_renderwire
-from model_files import (
-    UPRIGHT,
-    draw,
-    info,
-    info_as_written,
-    quadrant_png,
-    quadrants,
-    refusal,
-    write,
-)
+from model_files import UPRIGHT, quadrant_png, write
+from model_pictures import draw, quadrants
+from model_reports import info, info_as_written, refusal
+from placed_models import Shown
 
 
 @pytest.mark.parametrize(
@@ -107,10 +99,3 @@ def test_a_file_that_is_cut_short_says_where(tmp_path):
     for length in range(150, len(RIGGED), 450):
         line = RIGGED[:length].count("\n") + 1
         assert f"line {line}:" in refusal(write(tmp_path / "a.dae", RIGGED[:length]))
-
-
-def test_a_file_whose_nodes_assimp_loses_is_refused(tmp_path):
-    path = write(tmp_path / "groups.raw", "first\n0 0 0 1 0 0 0 1 0\nsecond\n0 0 1 1 0 1 0 1 1\n")
-    done = run_renderwire("info", path, env={"ASAN_OPTIONS": "detect_leaks=0"})  # it leaks them
-    assert (done.returncode, done.stdout) == (1, "")
-    assert "groups.raw: assimp loses some of its nodes" in done.stderr

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from finished_runs import succeed
-from model_files import corpus_rows, prefab_of
+from model_files import corpus_rows
+from model_reports import prefab_of
 
 DIRECTX_TICKS_PER_SECOND = 4800
 IDS_IN_USE = 1000
@@ -71,7 +72,7 @@ def test_info_gives_the_counts_times_and_bounds(corpus, row):
 def test_a_raw_client_places_the_converted_model_whatever_ids_it_uses(
     corpus, row, client, tmp_path
 ):
-    data = prefab_of(corpus / row["file"], tmp_path / "model.prefab")
+    data = prefab_of(corpus / row["file"], tmp_path / "model.prefab", may_warn=True)
 
     for taken in range(1, IDS_IN_USE + 1):
         client.send("node.create", id=taken)

@@ -7,10 +7,11 @@ import pytest
 
 from draw_paths import FAST_PATHS, assert_agree, cases, servers_by_path
 from harness import WITH_NORMAL
-from model_files import corpus_rows, prefab_of
+from model_files import corpus_rows
+from model_reports import prefab_of
+from placed_models import COPY, PREFAB
 from relay import EXAMPLES, picture_of
 
-PREFAB, COPY = 1, 2
 TEXTURED = "gltf/Duck/Duck.glb"
 SHOT = {"width": 400, "height": 300, "planes": WITH_NORMAL}
 
@@ -51,7 +52,7 @@ def test_an_example_looks_as_on_the_plain_path(example_picture, name, path):
     assert_agree([example_picture(name, path)], [plain])
 
 
-def model_pictures(server, prefab):
+def two_sides(server, prefab):
     """From two sides, as the server frames it, part of the way through its first clip."""
     with server.connect(private=True) as client:
         client.send("prefab.create", id=PREFAB, data=prefab)
@@ -69,6 +70,6 @@ def model_pictures(server, prefab):
 @pytest.mark.parametrize("path", FAST_PATHS)
 @pytest.mark.parametrize("file", corpus_models())
 def test_a_model_looks_as_on_the_plain_path(servers, corpus, file, path, tmp_path):
-    prefab = prefab_of(corpus / file, tmp_path / "model.prefab")
-    pictures, plain = (model_pictures(servers[each], prefab) for each in (path, "plain"))
+    prefab = prefab_of(corpus / file, tmp_path / "model.prefab", may_warn=True)
+    pictures, plain = (two_sides(servers[each], prefab) for each in (path, "plain"))
     assert_agree(pictures, plain, least_shown=4)  # one model is just four points

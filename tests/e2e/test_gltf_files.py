@@ -6,21 +6,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from gltf_files import TRIANGLE, Gltf, Shown
-from model_files import (
-    UNLIT,
-    UPRIGHT,
-    colors,
-    covered,
-    draw,
-    gltf_square,
-    info_as_written,
-    quadrant_png,
-    quadrants,
-    refusal,
-    textured_gltf,
-    write,
-)
+from gltf_files import TRIANGLE, Gltf
+from model_files import UNLIT, UPRIGHT, gltf_square, quadrant_png, textured_gltf, write
+from model_pictures import colors, covered, draw, quadrants
+from model_reports import info_as_written, refusal
+from placed_models import Shown
 
 QUARTER_TURN = [0, 0, 0.5**0.5, 0.5**0.5]
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from gltf_files import Gltf, Shown
-from model_files import info_as_written, refusal
+from gltf_files import Gltf
+from model_reports import info_as_written, refusal
+from placed_models import Shown
 
 HALF = 0.5**0.5
 NO_TURN, QUARTER_TURN = (0, 0, 0, 1), (0, 0, HALF, HALF)

@@ -9,20 +9,10 @@ import numpy as np
 import pytest
 
 from finished_runs import one_line_complaint_of, output_of
-from harness import PATIENCE, ROOT, f32
-from model_files import (
-    SQUARE,
-    UNLIT,
-    covered,
-    data_uri,
-    draw,
-    extent,
-    gltf_square,
-    info,
-    obj_mesh,
-    ply_mesh,
-    write,
-)
+from harness import PATIENCE, ROOT, f32, run_renderwire
+from model_files import SQUARE, UNLIT, data_uri, gltf_square, obj_mesh, ply_mesh, write
+from model_pictures import covered, draw, extent
+from model_reports import info
 
 
 def stretching_square(folder, names=("wider", "taller")):
@@ -109,6 +99,13 @@ def test_a_broken_model_is_named_and_nothing_is_written(tmp_path, command):
         *words, write(tmp_path / "cut.ply", "ply\nformat asc")
     )
     assert output.read_text() == "as it was"
+
+
+def test_a_file_whose_nodes_assimp_loses_is_refused(tmp_path):
+    path = write(tmp_path / "groups.raw", "first\n0 0 0 1 0 0 0 1 0\nsecond\n0 0 1 1 0 1 0 1 1\n")
+    done = run_renderwire("info", path, env={"ASAN_OPTIONS": "detect_leaks=0"})  # it leaks them
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "groups.raw: assimp loses some of its nodes" in done.stderr
 
 
 @pytest.mark.parametrize(

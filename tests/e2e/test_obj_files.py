@@ -3,22 +3,10 @@
 import numpy as np
 import pytest
 
-from model_files import (
-    BLUE,
-    GREEN,
-    RED,
-    UPRIGHT,
-    YELLOW,
-    colors,
-    draw,
-    info_as_written,
-    obj_mesh,
-    obj_square,
-    quadrant_png,
-    quadrants,
-    write,
-)
-from scan_files import fault_of, from_above, place, shape
+from model_files import BLUE, GREEN, RED, UPRIGHT, YELLOW, obj_mesh, obj_square, quadrant_png, write
+from model_pictures import colors, draw, quadrants
+from model_reports import fault_of, info_as_written, shape
+from placed_models import from_above, place
 
 VERTICES = "v 0 0 0\nv 1 0 0\nv 1 2 0\nv 0 2 3\n"
 BOUNDS = [0, 0, 0], [1, 2, 3]

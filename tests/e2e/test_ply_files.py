@@ -3,22 +3,11 @@
 import numpy as np
 import pytest
 
-from model_files import (
-    BLUE,
-    GREEN,
-    RED,
-    UPRIGHT,
-    colors,
-    covered,
-    draw,
-    hue_mask,
-    info_as_written,
-    quadrant_png,
-    quadrants,
-    write,
-)
+from model_files import BLUE, GREEN, RED, UPRIGHT, quadrant_png, write
+from model_pictures import colors, covered, draw, hue_mask, quadrants
+from model_reports import fault_of, info_as_written, shape
+from placed_models import from_above, place
 from ply_files import CORNERS, FORMATS, RGB, XYZ, ply
-from scan_files import fault_of, from_above, place, shape
 
 WALL = [(0, 0, 0), (1, 0, 0), (1, 0, 1), (0, 0, 1)]  # it faces the camera
 WALL_SHAPE = (2, 0, 0, [0, 0, 0], [1, 0, 1])

@@ -15,19 +15,16 @@ from model_files import (
     UNLIT,
     UPRIGHT,
     YELLOW,
-    colors,
-    covered,
     data_uri,
-    draw,
     gltf_square,
-    hue_mask,
     obj_square,
     ply_mesh,
     quadrant_png,
-    quadrants,
     write,
     x_mesh,
 )
+from model_pictures import colors, covered, draw, hue_mask, quadrants
+from shading import linear
 
 BLACK = {"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}}
 MAP = {"index": 0}
@@ -54,10 +51,6 @@ def color_map(**texture):
 
 def centre(model, **options):
     return draw(model, **options)[60, 80].tolist()
-
-
-def linear(level):
-    return ((level / 255 + 0.055) / 1.055) ** 2.4
 
 
 # ---- Alpha ----
@@ -157,7 +150,7 @@ def test_occlusion_is_the_red_channel_in_linear_light(tmp_path):
     plain = centre(gltf_square(tmp_path, {}))
     red, green, blue, _ = shade()
     assert red == green == blue
-    assert linear(red) / linear(plain[0]) == pytest.approx(0.25, abs=0.01)
+    assert linear(red / 255) / linear(plain[0] / 255) == pytest.approx(0.25, abs=0.01)
     assert shade(strength=0) == plain
 
 

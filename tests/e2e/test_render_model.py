@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from finished_runs import one_line_complaint_of
 from harness import run_renderwire
 from model_files import (
     GREEN,
@@ -20,32 +21,24 @@ from model_files import (
     UPRIGHT,
     YELLOW,
     collada_mesh,
-    colors,
-    covered,
-    draw,
-    extent,
     gltf_square,
-    hue_mask,
     obj_mesh,
     obj_square,
     ply_mesh,
     quadrant_png,
-    quadrants,
     stl_mesh,
     textured_gltf,
     write,
     x_mesh,
 )
+from model_pictures import colors, covered, draw, extent, hue_mask, quadrants
 
 
 def complaint(*arguments, status=1):
     """The one line with which the command fails."""
-    done = run_renderwire("render", *arguments)
-    assert done.returncode == status, done.stderr
-    assert done.stderr.startswith("renderwire: ")
-    if status == 1:
-        assert done.stderr.count("\n") == 1
-    return done.stderr
+    line = one_line_complaint_of("render", *arguments, status=status)
+    assert line.startswith("renderwire: ")
+    return line
 
 
 # ---- Geometry ----

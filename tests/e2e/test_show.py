@@ -10,7 +10,7 @@ import pytest
 
 from gltf_files import Gltf
 from harness import BIN, PATIENCE, RENDERWIRE, Server, run_renderwire, wait_until
-from model_files import info
+from model_reports import info
 from scenes import add_square, furnish
 from web_client import Page, Site, pixels, tree_rows
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from model_files import BLUE, RED, covered, draw, hue_mask, info_as_written, write
-from scan_files import fault_of, shape
+from model_files import BLUE, RED, write
+from model_pictures import covered, draw, hue_mask
+from model_reports import fault_of, info_as_written, shape
 from stl_files import TEXT, binary
 
 SHAPE = (1, 0, 0, [0, 0, 0], [1, 2, 3])

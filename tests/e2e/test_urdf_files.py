@@ -12,20 +12,17 @@ from model_files import (
     RED,
     UPRIGHT,
     collada_mesh,
-    covered,
-    draw,
     gltf_square,
-    hue_mask,
-    info_as_written,
     obj_mesh,
     quadrant_png,
-    quadrants,
     stl_mesh,
     write,
 )
+from model_pictures import covered, draw, hue_mask, quadrants
+from model_reports import creations, fault_of, info_as_written, shape
 from motion import assert_place
+from placed_models import COPY, PREFAB, from_above, place
 from reference import transform
-from scan_files import creations, fault_of, from_above, place, shape
 from urdf_files import BOX, joint, link, mesh, visual
 
 X, Y, Z = np.eye(3)
@@ -75,16 +72,16 @@ def forward_kinematics(path, values):
 
 
 def move(client, values):
-    client.send("joints.update", node=2, value=f64(values))
+    client.send("joints.update", node=COPY, value=f64(values))
     client.commit()
 
 
 def assert_kinematics(client, path, output, names):
     place(client, path, output)
-    assert [each["name"] for each in client.call("prefab.describe", id=1)["joints"]] == names
+    assert [each["name"] for each in client.call("prefab.describe", id=PREFAB)["joints"]] == names
     links = {name: id for id, name in enumerate(forward_kinematics(path, {}), 10)}
     for name, id in links.items():
-        client.send("node.bind", id=id, node=2, name=name)
+        client.send("node.bind", id=id, node=COPY, name=name)
     for values in [np.zeros(len(names)), *np.random.default_rng(5).uniform(-2, 2, (3, len(names)))]:
         move(client, values)
         for name, matrix in forward_kinematics(path, dict(zip(names, values, strict=True))).items():

@@ -5,21 +5,9 @@ import struct
 import numpy as np
 import pytest
 
-from model_files import (
-    BLUE,
-    GREEN,
-    RED,
-    UPRIGHT,
-    covered,
-    draw,
-    hue_mask,
-    info,
-    prefab_of,
-    quadrant_png,
-    quadrants,
-    refusal,
-    write,
-)
+from model_files import BLUE, GREEN, RED, UPRIGHT, quadrant_png, write
+from model_pictures import covered, draw, hue_mask, quadrants
+from model_reports import info, prefab_of, refusal
 from x_files import (
     SQUARE,
     SQUARE_UVS,

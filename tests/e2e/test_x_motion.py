@@ -6,10 +6,11 @@ A file's (x, y, z) is our (x, z, y). Direct3D's quarter turn about Y takes X to 
 import numpy as np
 import pytest
 
-from model_files import covered, draw, info, prefab_of
+from model_pictures import covered, draw
+from model_reports import info, prefab_of
+from placed_models import BOUND, COPY, PREFAB
 from x_files import SQUARE, TRIANGLE, animation, frame, keys, matrix, x_file
 
-PREFAB, COPY, BOUND = 1, 2, 3
 HALF = 0.5**0.5
 RATE = "AnimTicksPerSecond { 100; }\n"
 NO_TURN, QUARTER_TURN = "1.0,0.0,0.0,0.0", f"{HALF:f},0.0,{-HALF:f},0.0"
@@ -21,8 +22,8 @@ def arm(**rest):
     return frame("arm", f"Mesh {{ {TRIANGLE} }}" + frame("tip", at=(2, 1, 0)), **rest)
 
 
-def show(client, path, time=None):
-    client.send("prefab.create", id=PREFAB, data=prefab_of(path))
+def show(client, path, time=None, may_warn=False):
+    client.send("prefab.create", id=PREFAB, data=prefab_of(path, may_warn=may_warn))
     client.send("node.create", id=COPY, prefab=PREFAB)
     if time is not None:
         client.send("animation.play", id=COPY, time=time, loop=False)
@@ -159,7 +160,7 @@ def test_a_real_files_first_keys_agree_with_its_frames(client, corpus, tmp_path)
     """This exporter wrote the rest pose both as matrices and as quaternions."""
     path = tmp_path / "character.x"
     path.write_bytes((corpus / "x/character/character.x").read_bytes())
-    show(client, path)
+    show(client, path, may_warn=True)  # its texture is left behind
     client.send("node.bind", id=BOUND, node=COPY, name="Armature_Arm_Left")
     client.commit()
     rest = client.call("node.transform", node=BOUND)["matrix"]
