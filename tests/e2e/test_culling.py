@@ -105,6 +105,18 @@ def test_what_moves_into_view_is_drawn_at_once(scene):
     assert occluded(scene).labels == {1, 3}
 
 
+def test_culling_stays_tight_after_the_scene_moves_across_the_globe(scene):
+    scene.send("node.create", id=5000)
+    for id, x in enumerate(range(-40, 41, 2), 1):
+        add_square(scene, id, x, parent=5000)
+    drawn = []
+    for x in [0, 6e6]:
+        scene.send("node.update", id=5000, position=[x, 0, 0])
+        scene.commit()
+        drawn.append(look(scene, camera=ABOVE.fields | {"parent": 5000}).stats["objects_drawn"])
+    assert drawn == [5, 5]
+
+
 def test_a_box_behind_a_wall_is_occluded_by_default_and_only_while_the_wall_is_there(walled):
     assert counts(occluded(walled)) == counts(look(walled)) == [1, 1, 1]
     for change, undo in [

@@ -102,6 +102,21 @@ def test_among_equal_paths_the_askers_own_wins_and_then_the_oldest(join):
     assert find(stranger, "twin/child")["id"] == 4
 
 
+@pytest.mark.parametrize("extra_name", ["plain", "with/slash"])
+def test_paths_tell_apart_the_like_named_parts_of_a_fleet(client, extra_name):
+    client.send("node.create", id=1, name=extra_name)
+    for robot in range(40):
+        top = 10 * (robot + 1)
+        client.send("node.create", id=top, name=f"r{robot}")
+        client.send("node.create", id=top + 1, parent=top)
+        client.send("node.create", id=top + 2, parent=top + 1, name="base")
+        client.send("node.create", id=top + 3, parent=top + 2, name="base")
+    client.commit()
+    found = [client.call("node.find", path=path) for path in ["r7/base", "/r7/base/base"]]
+    assert [node["id"] for node in found] == [82, 83]
+    assert [client.call("node.find", path=path) for path in ["base", "r40/base"]] == [None, None]
+
+
 def test_the_tree_lists_parents_first_and_siblings_in_order_of_creation(robot):
     robot.send("node.update", id=3, visible=False)
     robot.send("draw", mesh=SQUARE, parent=1)
@@ -170,6 +185,20 @@ def test_moving_or_hiding_an_ancestor_reaches_its_descendants(robot):
     robot.commit()
     assert (where(robot, 4)["position"], where(robot, 4)["shown"]) == ([1, 2, 5], True)
     assert where(robot, "robot/eye")["position"] == [0, 0, 10]
+
+
+def test_moves_at_every_level_of_a_chain_all_apply(client):
+    depth = 300
+    for level in range(1, depth + 1):
+        client.send("node.create", id=level, parent=level - 1 or None)
+        client.send("node.create", id=1000 + level, parent=level)
+    client.commit()
+    client.call("node.transform", node=depth)
+    ids = np.random.default_rng(0).permutation([*range(1001, 1001 + depth), 50, 150, 250])
+    client.send("node.poses", ids=u32(ids), position=f32([[1, 0, 0]] * len(ids)))
+    client.commit()
+    places = [client.call("node.transform", node=1000 + level) for level in [49, 50, 200, depth]]
+    assert [place["position"][0] for place in places] == [1, 2, 3, 4]
 
 
 def test_a_query_sees_the_commits_sent_before_it_and_no_later_one(robot):
@@ -295,6 +324,21 @@ def test_a_node_loses_a_parent_that_a_namesake_replaces(robot, guest, join):
     assert_orphaned_until_given_a_parent(guest)
     guest.send("node.update", id=1, parent="robot/arm")
     assert_squares(show(guest), {11: (3, 1), 12: (3, -1)})
+
+
+def test_a_sensor_that_has_lost_its_parent_says_so(join):
+    car, sensors = join(transient=True), furnish(join())
+    car.send("node.create", id=1, name="car", position=[100, 0, 0])
+    car.commit()
+    sensors.send("node.create", id=1, parent="car")
+    sensors.send("camera.create", id=2, parent=1)
+    sensors.commit()
+    car.leave()
+    errors = [
+        sensors.refusal("render", camera=2),
+        sensors.refusal("raycast.batch", node=1, directions=f32([1, 0, 0])),
+    ]
+    assert all("1 has lost its parent" in error["message"] for error in errors)
 
 
 def test_destruction_stops_at_another_clients_node(robot, guest):

@@ -257,6 +257,28 @@ def test_surfaces_a_hair_apart_are_ordered_rightly_at_every_depth(scene, lens, n
     assert_squares(show(scene, camera=LENSES[lens]), {id: (id - 4, 0) for id in range(1, 8)})
 
 
+def test_a_far_object_out_of_view_costs_an_orthographic_camera_no_precision(scene):
+    add_square(scene, 1)
+    add_square(scene, 2, z=0.01)
+    add_square(scene, 3, 6e6, z=-6e6)
+    scene.commit()
+    camera = {"position": [0, 0, 10], "ortho_height": 4}
+    assert look(scene, camera=camera).labels == {2}
+
+
+def test_shadows_stay_sharp_when_an_orthographic_camera_stands_far_back(scene):
+    add_square(scene, 1, scale=100, skin=None)
+    add_square(scene, 2, -0.1, z=0.1, scale=0.05, skin=None)
+    scene.send("light.create", id=3, direction=[1, 0, -1])
+    scene.commit()
+    for distance in [2, 40]:
+        camera = {"position": [0, -distance, distance], "target": [0, 0, 0], "ortho_height": 0.4}
+        row = look(scene, camera=camera).color[40, :, 0]
+        # The shadow is 5 cm wide, around the origin: 10 of the 80 pixels.
+        assert row[37:43].max() < 10
+        assert row[47:].min() > 200
+
+
 @pytest.mark.parametrize("lens", ["perspective", "orthographic"])
 @pytest.mark.conformance
 def test_a_scene_six_thousand_kilometres_out_is_steady_to_a_millimetre(scene, lens):

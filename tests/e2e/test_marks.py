@@ -93,6 +93,24 @@ def test_a_size_in_metres_ignores_the_nodes_scale_and_never_vanishes(client):
     assert inked(show(client)).sum() == 1
 
 
+def test_a_point_whose_centre_is_outside_the_picture_still_reaches_into_it(client):
+    add_marks(client, "points", [[4.5, 0, 0]], size=20)
+    assert_plane(show(client).label, [(NODE, rectangle(3.5, -1, 5, 1))])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("size", "unit"), [(6, "pixels"), (0.2, "metres"), (1e-4, "metres")])
+def test_a_line_that_passes_the_camera_keeps_its_width_and_depth(client, size, unit, order):
+    ends = [[1e-3, -1, 30], [1e-3, -1, -20]][::order]
+    add_marks(client, "lines", ends, size=size, size_unit=unit)
+    picture = show(client)
+    pixels_to_a_metre = np.arange(8, 40) + 0.5  # the line is a metre below the view's axis
+    widths = np.maximum(size * pixels_to_a_metre, 1) if unit == "metres" else size
+    assert_near((picture.label[48:] == NODE).sum(axis=1), widths, 1.5 if size == 0.2 else 0)
+    assert not picture.label[:39].any()
+    np.testing.assert_allclose(picture.depth[48:].min(axis=1), 100 / pixels_to_a_metre, 2e-2)
+
+
 # ---- Trails ----
 
 
@@ -429,6 +447,15 @@ def test_only_a_text_takes_a_text_update(scene):
     errors = scene.commit_errors()
     assert [error["id"] for error in errors] == [SQUARE, UNLIT]
     assert "text" in errors[0]["message"]
+
+
+def test_text_takes_no_other_skin(scene):
+    scene.send("text.create", id=1, text="a")
+    scene.send("skin.create", id=SKIN)
+    scene.send("node.create", id=2, mesh=1, skin=SKIN)
+    assert [(error["code"], error["id"]) for error in scene.commit_errors()] == [
+        ("bad_argument", 2)
+    ]
 
 
 # ---- Colour bars ----

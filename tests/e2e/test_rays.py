@@ -186,7 +186,8 @@ def test_what_is_scaled_to_nothing_is_not_hit_and_hides_nothing(scene):
 def test_what_is_flattened_along_its_normal_is_hit_where_it_is_drawn(scene):
     add_square(scene, 1, z=2, scale=[1, 1, 0])
     scene.commit()
-    assert (drop(scene) is not None) == (look(scene).labels == {1})
+    assert look(scene).labels == {1}
+    assert drop(scene)["distance"] == near(8)
 
 
 def test_a_lidar_sweep_in_a_sensors_frame_measures_a_room(client):
@@ -285,6 +286,14 @@ def test_a_direction_may_have_any_length_but_zero(scene, length):
     assert sweep(scene, [[0, 0, -length]], **ray)["distance"][0] == near(2)
 
 
+def test_a_tiny_direction_is_still_a_direction(scene):
+    add_square(scene, 1)
+    scene.commit()
+    for length in [1e-161, 1e-300]:
+        hit = scene.call("raycast", origin=[0, 0, 5], direction=[0, 0, -length])
+        assert hit["distance"] == pytest.approx(5, 1e-12)
+
+
 def test_a_batch_from_a_missing_node_is_refused(client):
     error = client.refusal("raycast.batch", directions=f32([0, 0, 1]), node="lidar")
     assert error["code"] == "unknown_id"
@@ -319,6 +328,15 @@ def test_pick_prefers_what_is_drawn_over_everything(scene):
     add_square(scene, 2, skin=10)
     scene.commit()
     assert scene.call("pick", **ABOVE.request, x=41, y=40)["id"] == look(scene).label[40, 41] == 2
+
+
+def test_pick_finds_the_last_instance_of_an_overlay_as_the_picture_does(scene):
+    scene.send("skin.create", id=10, depth_test=False)
+    scene.send("instances.create", id=SET, position=f32([[0, 0, 1], [0, 0, 2], [0, 0, 0]]))
+    add_square(scene, 1, skin=10, instances=SET)
+    scene.commit()
+    picked = scene.call("pick", **ABOVE.request, x=41, y=40)
+    assert picked["instance"] == look(scene).instance[40, 41] == 2
 
 
 @pytest.mark.parametrize(("x", "y"), [(-1, 0), (0, -1), (80, 0), (0, 80)])

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness import f32, u8
+from harness import f32, u8, u32
 from reference import Pinhole, quaternion
 from scenes import (
     BLACK,
@@ -12,6 +12,7 @@ from scenes import (
     CORNERS,
     GREEN,
     RED,
+    TWO_TRIANGLES,
     WHITE,
     add_mesh,
     add_square,
@@ -19,6 +20,7 @@ from scenes import (
     assert_near,
     assert_plane,
     at,
+    attribute,
     enlarged,
     show,
     square,
@@ -26,7 +28,7 @@ from scenes import (
 
 pytestmark = pytest.mark.conformance
 
-NODE, SKIN, TEXTURE, SET, MESH = 1, 2, 3, 4, 10
+NODE, SKIN, TEXTURE, SET, BLANK, MESH = 1, 2, 3, 4, 5, 10
 QUARTERS = [[RED, GREEN], [BLUE, WHITE]]
 
 
@@ -158,6 +160,31 @@ def test_a_stage_chooses_its_texture_coordinates(scene, uv):
     uvs = {"uv0": CORNER_UVS * 0, f"uv{uv}": CORNER_UVS}
     add_textured(scene, QUARTERS, uvs, filter="nearest", uv=uv)
     np.testing.assert_array_equal(show(scene).color, enlarged(QUARTERS))
+
+
+@pytest.mark.parametrize(
+    ("format", "dtype", "one"),
+    [("f32x2", "<f4", 1), ("u16x2", "<u2", 65535), ("i16x2", "<i2", 32767), ("u8x2", "u1", 255)],
+)
+def test_a_third_uv_set_is_read_in_any_format_and_from_a_base_vertex(client, format, dtype, one):
+    def after_three(values):
+        return np.pad(values, [(3, 0), (0, 0)])
+
+    uvs = (after_three(CORNER_UVS) * one).astype(dtype).tobytes()
+    for id, data in [(11, f32(after_three(CORNERS * 8))), (12, f32([0] * 14)), (13, uvs)]:
+        client.send("buffer.create", id=id, kind="vertex", data=data)
+    client.send("buffer.create", id=14, kind="index", data=u32(TWO_TRIANGLES))
+    zeros = attribute(12, "f32x2")
+    vertices = {"position": attribute(11), "uv0": zeros, "uv1": zeros, "uv5": attribute(13, format)}
+    indices = {"buffer": 14, "format": "u32"}
+    client.send("mesh.create", id=MESH, vertices=vertices, indices=indices, base_vertex=3)
+    add_texture(client, BLANK, [[WHITE]])
+    add_texture(client, TEXTURE, QUARTERS)
+    stages = [{"texture": BLANK, "uv": uv} for uv in (0, 1)]
+    stages.append({"texture": TEXTURE, "uv": 5, "filter": "nearest"})
+    client.send("skin.create", id=SKIN, lit=False, stages=stages)
+    client.send("node.create", id=NODE, mesh=MESH, skin=SKIN)
+    np.testing.assert_array_equal(show(client).color, enlarged(QUARTERS))
 
 
 def test_the_base_stage_multiplies_the_colour(scene):

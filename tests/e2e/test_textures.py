@@ -150,6 +150,16 @@ def test_a_float_texture_goes_through_the_colour_map(client):
     assert_near(texels(client, 3, 2)[0, 0], [51, 51, 51, 255])
 
 
+def test_a_filtered_nan_fills_its_own_texel_and_leaves_its_neighbours_alone(client):
+    values = f32([0, 1, np.nan, np.inf])
+    client.send("texture.create", id=TEXTURE, width=4, height=1, format="f32", data=values)
+    add_screen(client, colormap={"palette": "grey", "nan_color": [1, 0, 0]})
+    client.send("skin.update", id=102, stages=[{"texture": TEXTURE, "wrap": "clamp"}])
+    row = show(client).color[40]
+    assert_near(row[10:30, 1], (np.arange(20) + 0.5) / 20 * 255)
+    assert row[30:].tolist() == [WHITE] * 10 + [RED] * 20 + [WHITE] * 20
+
+
 @pytest.mark.parametrize(
     ("code", "words", "fields"),
     [

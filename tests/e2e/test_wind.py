@@ -100,6 +100,21 @@ def test_a_world_has_one_wind_and_each_blade_follows_its_owners_clock(join, clie
     assert_shape(plant(client), 0.3, BLADE)
 
 
+def test_a_rerun_does_not_inherit_its_namesakes_wind(join):
+    reaches = []
+    for windy in [True, False]:
+        run = join(name="run")
+        run.send("mesh.create", id=1, shape="box", size=2)
+        run.send("skin.create", id=2, sway=1)
+        run.send("node.create", id=3, mesh=1, skin=2)
+        if windy:
+            run.send("wind.update", strength=3)
+        run.commit()
+        reaches.append(run.call("node.bounds")["max"][0])
+        run.leave()
+    assert reaches == pytest.approx([4, 1])
+
+
 def test_swaying_uploads_nothing_and_keeps_no_history(blade):
     blade.send("instances.create", id=SET, parameters=f32([0.5, 0.2, 0, 0]))
     blade.send("node.update", id=NODE, instances=SET)
