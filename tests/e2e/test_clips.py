@@ -305,7 +305,9 @@ def test_clips_leave_alone_a_node_that_is_not_animated(stage):
 def test_only_one_playing_node_moves_a_node(stage):
     stage.send("node.create", id=OTHER_PLAYER)
     play(stage, EAST, time=2)
-    assert_refused(stage, "bad_argument", "", "animation.play", id=OTHER_PLAYER, clip=NORTH)
+    assert_refused(
+        stage, "bad_argument", "clips on node 1", "animation.play", id=OTHER_PLAYER, clip=NORTH
+    )
     assert_position(stage, NODE, [2, 0, 0])
     stage.send("animation.stop", id=PLAYER)
     stage.send("animation.play", id=OTHER_PLAYER, clip=NORTH, time=3)

@@ -158,8 +158,8 @@ def test_a_bound_link_takes_its_value_by_id(robots):
 @pytest.mark.parametrize(
     ("code", "words", "fields"),
     [
-        ("out_of_range", "", {"node": LEFT, "value": f64([1, 1, 1])}),
-        ("out_of_range", "", {"node": LEFT, "index": u32([0, 2])}),
+        ("out_of_range", "has 2 joints", {"node": LEFT, "value": f64([1, 1, 1])}),
+        ("out_of_range", "has 2 joints", {"node": LEFT, "index": u32([0, 2])}),
         ("unknown_id", "99", {"ids": u32([LEFT, 99]), "index": u32([0, 0])}),
         ("bad_argument", "joint", {"ids": u32([LEFT, PLAIN])}),
         ("bad_argument", "rows", {"ids": u32([LEFT]), "index": u32([0])}),

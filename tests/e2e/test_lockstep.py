@@ -1,7 +1,7 @@
 """Groups, whose members' steps show together."""
 
 import random
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -77,13 +77,13 @@ def test_members_may_step_at_different_rates(member, join):
 
 
 def test_no_picture_shows_part_of_a_step(join):
-    """Each member's bar is as long as its step is high, so all must end in one column."""
+    """Each member's square is as far along X as its step is high, so all end in one column."""
     steps, members = 40, [furnish(join(name=f"sim{row}")) for row in range(3)]
     for row, client in enumerate(members):
         client.call("group.join", members=3, timeout=NEVER)
         client.send("node.create", id=9, mesh=SQUARE, skin=UNLIT, label=row + 1, visible=False)
         client.commit()
-    watcher, finished = join(), threading.Event()
+    watcher = join()
 
     def simulate(row, client):
         chance = random.Random(row)
@@ -93,22 +93,18 @@ def test_no_picture_shows_part_of_a_step(join):
             if chance.random() < 0.5:
                 client.render(width=8, height=8)
         client.commit()
-        finished.set()
 
-    threads = [threading.Thread(target=simulate, args=each) for each in enumerate(members)]
-    for thread in threads:
-        thread.start()
     camera, seen = {"position": [0, 0, 60], "far": 100}, set()
-    while True:
-        last = finished.is_set()
-        label = watcher.render(camera=camera, width=256, height=256, planes=["label"]).label
-        edges = {np.nonzero(label == row + 1)[1].max(initial=0) for row in range(3)}
-        assert len(edges) == 1
-        seen |= edges
-        if last:
-            break
-    for thread in threads:
-        thread.join()
+    with ThreadPoolExecutor(len(members)) as pool:
+        runs, last = [pool.submit(simulate, *each) for each in enumerate(members)], False
+        while not last:
+            last = all(run.done() for run in runs)
+            label = watcher.render(camera=camera, width=256, height=256, planes=["label"]).label
+            edges = {np.nonzero(label == row + 1)[1].max(initial=0) for row in range(3)}
+            assert len(edges) == 1
+            seen |= edges
+    for run in runs:
+        run.result()
     assert max(seen) > 220
 
 

@@ -230,7 +230,7 @@ def test_a_node_cannot_have_both_instances_and_weights(client, step):
         ("bad_argument", "morph_position", {"morph_position": attribute(21, "u8x4")}, {}),
         ("bad_argument", "morph_position", {"morph_normal": attribute(21)}, {}),
         ("limit", "morphs", {"morph_position": attribute(21)}, {"morphs": 1 << 40}),
-        ("out_of_range", "", {"morph_position": attribute(21)}, {"morphs": 2, "count": 6}),
+        ("out_of_range", "count 6", {"morph_position": attribute(21)}, {"morphs": 2, "count": 6}),
     ],
 )
 def test_bad_targets_are_refused(client, code, words, targets, fields):
