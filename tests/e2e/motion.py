@@ -99,7 +99,7 @@ class Script:
     """Stands in for a client, and keeps what it is sent as a prefab's data."""
 
     def __init__(self):
-        self.data = b""
+        self.data = bytearray()
 
     def send(self, command, /, **fields):
         self.data += notification(command, **fields)

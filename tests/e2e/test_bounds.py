@@ -5,6 +5,7 @@ import pytest
 
 from harness import NO_INSTANCE, f32, rows, u8, u32
 from jumble import MARGIN, Jumble
+from motion import place_of
 from reference import box_around, corners, moved, quaternion
 from scenes import (
     ABOVE,
@@ -126,7 +127,7 @@ def test_bounds_and_transforms_stay_right_through_random_edits(client, centre):
     for _ in range(6):
         things = jumble.things()
         for id in {1} | {jumble.one_of(jumble.nodes) for _ in range(8)}:
-            matrix = np.reshape(client.call("node.transform", node=id)["matrix"], (4, 4)).T
+            matrix = place_of(client, id)
             matrix[:3, 3] -= centre
             np.testing.assert_allclose(matrix, jumble.world(id), atol=1e-4)
             below = [thing for thing in things if id in jumble.lineage(thing.id)]

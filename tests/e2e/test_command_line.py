@@ -4,20 +4,15 @@ import os
 import re
 import shlex
 import subprocess
-import sys
 from collections import defaultdict
 
 import pytest
 
+from command_help import COMMANDS, PROGRAM
 from finished_runs import one_line_complaint_of
 from harness import NULL, PATIENCE, RENDERWIRE, ROOT, Server, run_renderwire
-from mock_library import compiled
+from mock_library import preloading
 
-sys.path.append(str(ROOT / "scripts"))
-from manual_help import read_program
-
-PROGRAM = read_program(str(RENDERWIRE))
-COMMANDS = {command.name: command.help for command in PROGRAM.commands}
 RECORDING = ROOT / "tests/recordings/format-1.mcap"
 # These would run for ever, or go to whichever server an example names.
 NEED_NO_FILE = {"serve", "stats", "clients", "clear", "doctor"}
@@ -88,8 +83,7 @@ def test_the_program_has_help_and_a_version():
 
 @pytest.fixture(scope="module")
 def spying(tmp_path_factory):
-    spy = compiled(tmp_path_factory.mktemp("spy"), GETOPT_SPY)
-    return {"LD_PRELOAD": str(spy), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    return preloading(tmp_path_factory.mktemp("spy"), GETOPT_SPY)
 
 
 @each_command

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
+from command_help import COMMANDS
 from harness import BIN, PATIENCE, run_renderwire
-from test_command_line import COMMANDS
 
 SHARE = BIN.parent / "share"
 

@@ -1,11 +1,11 @@
 """The manual's code compiles, its commands exist and its links lead somewhere."""
 
 import re
-import runpy
 import shlex
 import subprocess
 
-from harness import BIN, PATIENCE, RENDERWIRE, ROOT
+from command_help import COMMANDS
+from harness import BIN, PATIENCE, ROOT
 from pages import PAGES, anchors, blocks, code_in, links
 from readme_ball import BALL_C, TEN_LINES, assert_draws_the_ball
 
@@ -63,10 +63,9 @@ def test_every_block_of_python_compiles():
 
 
 def test_every_command_line_names_a_real_command_with_real_options():
-    program = runpy.run_path(ROOT / "scripts/manual_help.py")["read_program"](RENDERWIRE)
     options = {
-        command.name: {name: one for one in command.help.options for name in (one.short, one.name)}
-        for command in program.commands
+        command: {name: one for one in page.options for name in (one.short, one.name)}
+        for command, page in COMMANDS.items()
     }
     lines = [
         (page.name, shlex.split(arguments))

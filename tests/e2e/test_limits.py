@@ -4,7 +4,6 @@ import contextlib
 import random
 import re
 import resource
-from types import SimpleNamespace
 
 import pytest
 
@@ -142,16 +141,13 @@ def test_a_chain_as_deep_as_the_limit_is_built_from_either_end():
     """If each step walked the chain, this would take billions of steps."""
     count = 50_000
     with limited("--max-depth", count) as server, server.connect() as client:
-        parts = []
-        script = SimpleNamespace(
-            send=lambda *name, **rest: parts.append(notification(*name, **rest))
-        )
+        script = Script()
         chain(chain(script, 1, count), count + 1, count)
         for id in range(2 * count + 1, 3 * count + 1):
             script.send("node.create", id=id)
             if id > 2 * count + 1:
                 script.send("node.update", id=id - 1, parent=id)
-        client.socket.sendall(b"".join(parts))
+        client.socket.sendall(script.data)
         client.commit()
         for leaf in 2 * count, 2 * count + 1:
             assert_over(client, "depth", "node.create", id=4 * count, parent=leaf)

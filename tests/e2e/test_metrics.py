@@ -1,6 +1,5 @@
 """`/healthz` and `/metrics`."""
 
-import os
 import re
 import socket
 import time
@@ -9,7 +8,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from harness import PATIENCE, ROOT, THOROUGH, Server, wait_until
-from mock_library import compiled
+from mock_library import preloading
 from processes import descriptors, is_idle, resident, sleeps_by_thread
 from scenes import add_square, furnish
 from web_client import Site, serving
@@ -152,11 +151,7 @@ void *eglGetProcAddress(const char *name) {
 @pytest.mark.skipif(not THOROUGH, reason="it waits for 10 s")
 def test_a_device_that_hangs_makes_it_unhealthy_until_it_goes_on(tmp_path):
     hang = tmp_path / "hang"
-    env = {
-        "HANG": str(hang),
-        "LD_PRELOAD": str(compiled(tmp_path, HANGING_DRIVER)),
-        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
-    }
+    env = preloading(tmp_path, HANGING_DRIVER) | {"HANG": str(hang)}
     with Server("--web", "127.0.0.1:0", env=env) as server, server.connect() as client:
         site = Site(server.process)
         hang.touch()

@@ -45,7 +45,7 @@ def numbers(lines, kind="frame"):
     return [line["frame"] for line in lines if line["kind"] == kind]
 
 
-def complaint(*arguments, status=1):
+def stderr_of(*arguments, status=1):
     run = run_renderwire(*arguments)
     assert run.returncode == status
     return run.stderr
@@ -204,7 +204,7 @@ def test_dump_names_damage_and_goes_on_after_it(broken):
     ],
 )
 def test_a_part_that_is_not_there_is_refused(run, options, status, words):
-    assert words in complaint("dump", run[0], *options.split(), status=status)
+    assert words in stderr_of("dump", run[0], *options.split(), status=status)
 
 
 # ---- trim ----
@@ -257,7 +257,7 @@ def test_a_trimmed_file_replays_to_the_live_pixels_shaders_included(tmp_path):
             live = observe(sim)
             sim.call("record.sync")
         # The file is still being written, and is copied as far as it goes.
-        assert "cut short" in complaint("trim", path, "-o", out, "--from", 3, status=0)
+        assert "cut short" in stderr_of("trim", path, "-o", out, "--from", 3, status=0)
         replay(out, server, "--as", "again")
         with server.connect(world="again") as viewer:
             assert differences(observe(viewer), live) == []
@@ -265,7 +265,7 @@ def test_a_trimmed_file_replays_to_the_live_pixels_shaders_included(tmp_path):
 
 def test_trim_makes_a_cut_file_complete(run, broken, tmp_path):
     out = tmp_path / "out.mcap"
-    assert "cut short" in complaint("trim", broken[0], "-o", out, status=0)
+    assert "cut short" in stderr_of("trim", broken[0], "-o", out, status=0)
     report = info(out)
     assert (report["cut"], report["frames"], report["keyframes"]) == (False, 11, 1)
     assert [world["private"] for world in report["worlds"]] == [False, True]
@@ -290,7 +290,7 @@ def test_trim_drops_refused_commands_and_counts_them(tmp_path):
             client.send("node.create", id=id, name=hex(id))
         client.commit()
     path.write_bytes(with_bytes_replaced(path, b"id\xcd\xbb\xbb", b"id\xcd\xaa\xaa"))
-    said = complaint("trim", path, "-o", out, status=0)
+    said = stderr_of("trim", path, "-o", out, status=0)
     assert "dropped 1 refused command\n" in said
     assert "frame 1: node.create" in said
     assert [each["fields"]["name"] for each in dump(out)[0]["commands"]] == ["0xaaaa", "0xcccc"]
@@ -311,7 +311,7 @@ def test_a_recording_of_every_command_is_the_same_however_it_is_trimmed(tmp_path
 
 def test_trim_saves_what_follows_damage_and_otherwise_leaves_no_file(broken, tmp_path):
     out, before = tmp_path / "out.mcap", set(tmp_path.iterdir())
-    assert "damaged.mcap" in complaint("trim", broken[1], "-o", out)
+    assert "damaged.mcap" in stderr_of("trim", broken[1], "-o", out)
     assert set(tmp_path.iterdir()) == before
     assert output_of("trim", broken[1], "-o", out, "--from", 11).startswith("wrote 1 frame to ")
 
@@ -321,10 +321,10 @@ def test_trim_overwrites_only_when_forced_and_never_its_input(run, tmp_path):
     original = path.read_bytes()
     link.symlink_to(path)
     for itself in [path, link]:
-        assert "itself" in complaint("trim", path, "-o", itself, "--force", status=2)
-    assert "plain file" in complaint("trim", path, "-o", tmp_path, "--force")
+        assert "itself" in stderr_of("trim", path, "-o", itself, "--force", status=2)
+    assert "plain file" in stderr_of("trim", path, "-o", tmp_path, "--force")
     out.write_text("precious")
-    assert "--force" in complaint("trim", path, "-o", out)
+    assert "--force" in stderr_of("trim", path, "-o", out)
     assert (out.read_text(), path.read_bytes()) == ("precious", original)
     output_of("trim", path, "-o", out, "--force")
     assert info(out)["frames"] == 11

@@ -133,7 +133,7 @@ def test_dense_meshes_keep_every_pixel(both, segments, count):
     assert both.share_spared() > 0.7
 
 
-def test_edges_and_corners_on_pixel_centres_fall_as_before(both):
+def test_edges_and_corners_on_pixel_centres_fall_as_on_the_plain_path(both):
     add_mesh(both, MESH, {"position": tiles(40) * 2, "color": hills(40) + 0.5})
     both.send("node.create", id=NODE, mesh=MESH)
     assert both.share_spared(camera=OVERHEAD, width=80, height=80) > 0.1

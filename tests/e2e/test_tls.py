@@ -22,7 +22,7 @@ from harness import (
     tls_context,
     trusting,
 )
-from mock_library import compiled
+from mock_library import preloading
 from scenes import furnish
 from transports import CompressingClient
 from web_client import Page, Site
@@ -218,10 +218,7 @@ char *mkdtemp(char *pattern) { errno = EROFS; return 0; }
 
 
 def test_with_no_place_for_its_viewers_socket_it_says_so_and_leaves_no_recording(tmp_path):
-    env = {
-        "LD_PRELOAD": str(compiled(tmp_path, READ_ONLY_TMP)),
-        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
-    }
+    env = preloading(tmp_path, READ_ONLY_TMP)
     recording = tmp_path / "run.mcap"
     listening = "--listen", *TLS, *usual_authority().issue(), "--web", "127.0.0.1:0"
     said = run_renderwire("serve", *NULL, *listening, "--record", str(recording), env=env)
