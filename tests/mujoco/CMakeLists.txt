@@ -1,5 +1,5 @@
 # scripts/test installs this Python. Any other skips the tests unless it has MuJoCo.
-set(python ${PROJECT_SOURCE_DIR}/build/mujoco/bin/python)
+set(python ${PROJECT_SOURCE_DIR}/build/conda/bin/python)
 if(NOT EXISTS ${python})
   set(python ${RENDERWIRE_PYTHON})
 endif()

@@ -1,14 +1,14 @@
-"""Each kind of `pip install` gives the package and the command. Each compiles the project."""
+"""Each kind of `pip install` gives the package and the command."""
 
 import os
 import subprocess
-from pathlib import Path
 
 import pytest
 
+from harness import ROOT, THOROUGH
 from stage import SQUARE_OBJ
 
-ROOT = Path(__file__).resolve().parents[2]
+BUILDER = ROOT / "build/conda/bin/python"  # with scikit-build-core, which Debian 12 lacks
 OFFLINE = ["--quiet", "--no-index", "--no-build-isolation"]
 
 PICTURE = """
@@ -22,7 +22,7 @@ print(round(float(picture.depth[240, 320]), 3), picture.rgb[240, 320].any())
 """
 
 pytestmark = pytest.mark.skipif(
-    not os.environ.get("RENDERWIRE_THOROUGH"), reason="set RENDERWIRE_THOROUGH=1"
+    not BUILDER.exists(), reason="scripts/test installs scikit-build-core, given micromamba"
 )
 
 
@@ -32,23 +32,25 @@ def run(*command, cwd):
     return subprocess.check_output(command, cwd=cwd, env=outside, text=True, timeout=1800)
 
 
-@pytest.fixture(scope="module")
-def builder():
-    """A Python with pip, NumPy and scikit-build-core, which Debian 12 lacks."""
-    prefix = Path(os.environ.get("RENDERWIRE_PIP_PREFIX", ROOT / "build/pip-python"))
-    if not prefix.exists():
-        options = ["--quiet", "--yes", "--prefix", prefix, "--channel", "conda-forge"]
-        run("micromamba", "create", *options, "pip", "numpy", "scikit-build-core", cwd=ROOT)
-    return prefix / "bin/python"
+@pytest.fixture(autouse=True)
+def compile_quickly(monkeypatch, tmp_path_factory, kind):
+    """Without optimising, and only once for the two kinds that read the checkout itself."""
+    if THOROUGH:
+        return
+    monkeypatch.setenv("SKBUILD_CMAKE_BUILD_TYPE", "None")
+    if kind != "git":
+        monkeypatch.setenv("SKBUILD_BUILD_DIR", str(tmp_path_factory.getbasetemp() / "pip-build"))
 
 
 @pytest.mark.parametrize("kind", ["checkout", "wheel", "git"])
-def test_pip_installs(builder, tmp_path, kind):
-    run(builder, "-m", "venv", "--system-site-packages", "--without-pip", "venv", cwd=tmp_path)
+def test_pip_installs(tmp_path, kind):
+    if kind == "git" and not (ROOT / ".git").exists():
+        pytest.skip("this is no git checkout")
+    run(BUILDER, "-m", "venv", "--system-site-packages", "--without-pip", "venv", cwd=tmp_path)
     python = tmp_path / "venv/bin/python"
     source = f"git+{ROOT.as_uri()}" if kind == "git" else ROOT
     if kind == "wheel":
-        run(builder, "-m", "pip", "wheel", *OFFLINE, "--no-deps", ROOT, cwd=tmp_path)
+        run(BUILDER, "-m", "pip", "wheel", *OFFLINE, "--no-deps", ROOT, cwd=tmp_path)
         (source,) = tmp_path.glob("renderwire-*-cp311-abi3-*.whl")
     run(python, "-m", "pip", "install", *OFFLINE, source, cwd=tmp_path)
 
