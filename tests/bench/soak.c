@@ -163,7 +163,7 @@ static holdings read_holdings(const soak *run, double idle_seconds) {
     bench_await_clients(&run->server, 1);
     measure_sleep_until(measure_now() + idle_seconds);
     pid_t pid = run->server.process.pid;
-    holdings now = {{[RESIDENT_MB] = bench_resident_bytes(pid) / 1e6}};
+    holdings now = {{[RESIDENT_MB] = bench_own_bytes(pid) / 1e6}};
     now.of[DESCRIPTORS] = count_descriptors(pid);
     now.of[GL_OBJECTS] = count_gl_objects(run);
     return now;
