@@ -97,6 +97,8 @@ def use_motion(client, folder):
     with pytest.raises(rw.BadArgumentError, match="one of: slide"):
         arm.set_joints({"elbow": 3})
 
+    with pytest.raises(rw.BadArgumentError, match="a path, if options"):
+        client.prefab(b"\xc1", up="y")
     with pytest.raises(rw.Error, match=r"prefab\.create"):
         client.prefab(b"\xc1")
         client.commit(wait=True)

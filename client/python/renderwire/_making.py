@@ -253,6 +253,8 @@ class Maker(Session):
     ) -> Prefab:
         """One call below `load` and `prefab` alike, so that warnings name their caller's line."""
         if isinstance(source, bytes):
+            if up or unit or package_path or collision or ticks_per_second:
+                raise _arrays.refusal("source", source, "a path, if options for reading are given")
             return Prefab(self, self._create("prefab", {"data": source}))
         if up not in UP_AXES:
             raise _arrays.refusal("up", up, "'y' or 'z'")
