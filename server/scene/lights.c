@@ -37,10 +37,13 @@ static bool edit_light(light *lamp, const wire_light *args, bool fresh, uint32_t
 }
 
 static bool has_room_for(graph *tree, const light *lamp, wire_error *error) {
-    uint64_t count = lamp->kind != WIRE_LIGHT_AMBIENT;
+    uint64_t ambient = lamp->kind == WIRE_LIGHT_AMBIENT;
     array_each(place, &tree->lights)
-        count += graph_node(tree, *place)->lamp->kind != WIRE_LIGHT_AMBIENT;
-    return wire_within_limit("the world's count of lights", count, WIRE_MAX_LIGHTS, error) &&
+        ambient += graph_node(tree, *place)->lamp->kind == WIRE_LIGHT_AMBIENT;
+    uint64_t others = tree->lights.count + 1 - ambient;
+    return wire_within_limit("the world's count of lights", others, WIRE_MAX_LIGHTS, error) &&
+           wire_within_limit("the world's count of ambient lights", ambient,
+                             WIRE_MAX_AMBIENT_LIGHTS, error) &&
            (array_reserve(&tree->lights, tree->lights.count + 1) || wire_out_of_memory(error));
 }
 

@@ -197,6 +197,15 @@ def test_a_light_shines_on_every_client_of_its_world_and_on_no_other_world(join,
     assert_same(look(owner), before)
 
 
+def test_ambient_lights_have_a_limit_of_their_own(stage):
+    for id in range(1000, 2025):
+        stage.send("light.create", id=id, **SKY)
+    stage.send("light.create", id=99, **SUN)
+    errors = stage.commit_errors()
+    assert brief(errors) == [("limit", "light.create", 2024)]
+    assert "ambient lights" in errors[0]["message"]
+
+
 def test_sixteen_lights_all_shine_and_one_more_is_refused_unless_it_is_ambient(stage):
     assert stage.welcome["limits"]["lights"] == 16
     lights = [BULB | {"position": [n % 4 * 2 - 3, n // 4 * 2 - 3, 2.5]} for n in range(16)]
