@@ -2,6 +2,7 @@
 
 #include "server/scene/camera.h"
 #include "server/scene/caption.h"
+#include "server/scene/deforming.h"
 #include "server/scene/joints.h"
 #include "server/scene/lights.h"
 #include "server/scene/paths.h"
@@ -87,7 +88,7 @@ uint64_t costs_of_texels(const gpu_texture *image) {
 
 static uint64_t mesh_cost(const mesh *of) {
     uint64_t wording = of->wording ? sizeof(wire_caption) + caption_fields(of)->text.value.size : 0;
-    return sizeof *of + allocation(wording);
+    return sizeof *of + allocation(wording) + deforming_most_bytes(of);
 }
 
 static uint64_t clip_cost(const clip *of) {

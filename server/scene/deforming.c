@@ -80,6 +80,11 @@ bool deforming_prepare(mesh *of) {
     return true;
 }
 
+size_t deforming_most_bytes(const mesh *of) {
+    size_t bones = of->gpu.attributes[GPU_BONES].scalar == GPU_U8 ? UINT8_MAX : WIRE_MAX_BONES;
+    return ((mesh_has_bones(of) ? bones + 1 : 0) + of->gpu.morph_count) * sizeof(box);
+}
+
 static box shifted(const box *bounds, const box *by) {
     return (box){vector_add(bounds->min, by->min), vector_add(bounds->max, by->max)};
 }

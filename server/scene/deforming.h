@@ -16,6 +16,9 @@ static inline bool mesh_has_bones(const mesh *of) {
 
 /* Works out what `deformed_extent` needs, unless that is known. False if memory ran out. */
 bool deforming_prepare(mesh *of);
+/* The most that it can take. That is charged from the start: refusing it later would fail every
+ * picture of the world. */
+size_t deforming_most_bytes(const mesh *of);
 
 /* Around the posed mesh, loosely, at a cost that follows its bones and not its vertices. */
 box deformed_extent(const mesh *of, const mesh_pose *by);

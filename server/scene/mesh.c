@@ -2,6 +2,7 @@
 
 #include "server/scene/line_shapes.h"
 #include "server/scene/mesh_check.h"
+#include "server/scene/outline.h"
 #include "server/scene/skin.h"
 #include "server/scene/world.h"
 
@@ -48,9 +49,8 @@ void mesh_reshaped(mesh *changed) {
         box_tree_deinit(changed->triangle_tree);
         charge_end(&changed->tree_paid);
     }
-    free(changed->as_occluder);
+    mesh_forget_outline(changed);
     free(changed->influences);
-    changed->as_occluder = NULL;
     changed->influences = NULL;
     resource_announce_change(&changed->base, ALL_ROWS);
 }
@@ -61,7 +61,7 @@ static void mesh_deinit(resource *base) {
         resource_use_end(&doomed->buffers[slot]);
     box_tree_destroy(doomed->triangle_tree);
     charge_end(&doomed->tree_paid);
-    free(doomed->as_occluder);
+    mesh_forget_outline(doomed);
     free(doomed->influences);
     free(doomed->wording);
     resource_release((resource *)doomed->own_skin);

@@ -1,5 +1,6 @@
 #include "server/scene/outline.h"
 
+#include "server/scene/budget.h"
 #include "server/scene/mesh_reading.h"
 
 /* Edges are matched by position, because a hard edge's two sides share no vertices. */
@@ -38,17 +39,24 @@ static void link_neighbours(outline *made, edge *edges) {
 const outline *mesh_outline(mesh *of) {
     if (of->as_occluder) return of->as_occluder;
     size_t count = mesh_triangle_count(of);
-    outline *made = calloc(1, sizeof *made + count * sizeof *made->triangles);
+    size_t size = sizeof(outline) + count * sizeof(outline_triangle);
+    if (!budget_ask(&of->outline_paid, of->base.paid.payer, size)) return NULL;
+    outline *made = of->as_occluder = calloc(1, size);
     edge *edges = malloc(3 * count * sizeof *edges);
     if (made && edges) {
         for (uint32_t i = 0; i < count; i++)
             made->triangle_count +=
                 mesh_triangle(of, i, made->triangles[made->triangle_count].corners);
         link_neighbours(made, edges);
-        of->as_occluder = made;
     } else {
-        free(made);
+        mesh_forget_outline(of);
     }
     free(edges);
     return of->as_occluder;
+}
+
+void mesh_forget_outline(mesh *of) {
+    free(of->as_occluder);
+    of->as_occluder = NULL;
+    charge_end(&of->outline_paid);
 }

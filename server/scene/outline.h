@@ -15,5 +15,6 @@ struct outline {
     outline_triangle triangles[];
 };
 
-/* Made on first use. The mesh must be small enough. NULL if memory ran out. */
+/* Made on first use. The mesh must be small enough. NULL if its owner has no room for it. */
 const outline *mesh_outline(mesh *of);
+void mesh_forget_outline(mesh *of);

@@ -197,6 +197,33 @@ def test_a_ray_that_needs_too_large_a_tree_is_refused():
         assert_names(client.refusal("raycast", **ray), "client_memory")
 
 
+def test_meshes_that_share_a_buffer_each_pay_for_the_bounds_of_their_bones():
+    formats = {"position": "f32x3", "bones": "u16x4", "weights": "f32x4"}
+    vertices = {name: {"buffer": 1, "format": each, "stride": 16} for name, each in formats.items()}
+    with limited("--max-client-memory", "4M") as server, server.connect() as client:
+        client.send("buffer.create", id=1, size=3 * 16)
+        for id in range(100, 130):
+            client.send("mesh.create", id=id, vertices=vertices)
+        refused = client.commit_errors()
+        assert_names(refused[0], "client_memory")
+        assert refused[0]["id"] - 100 == pytest.approx(4 * MIB / 197_000, abs=1)
+
+
+def test_a_mesh_pays_for_hiding_others_until_it_goes(null_server):
+    with null_server.connect(name="a") as client:
+        client.send("mesh.create", id=1, shape="sphere", segments=24, size=[6] * 3)
+        client.send("node.create", id=2, mesh=1)
+        client.send("node.create", id=3, mesh=1, parent=2)
+        triangles = show(client, culling="frustum").stats["triangles"] // 2
+        before = usage(client, "a")[1]
+        show(client, culling="occlusion")
+        assert usage(client, "a")[1] - before == pytest.approx(80 * triangles, abs=64)
+        client.send("destroy", id=2)
+        client.send("destroy", id=1)
+        client.commit()
+        assert usage(client, "a")[1] < 40 * triangles
+
+
 def test_at_the_limit_a_client_can_rewrite_shrink_destroy_and_look():
     with Server("--max-client-memory", "8M") as server, furnish(server.connect()) as client:
         add_square(client, 1)
