@@ -168,7 +168,7 @@ static bool control(job *task, const wire_args *args, wire_error *error) {
     case WIRE_GOODBYE: attendance_announce_end(task->from); break;
     case WIRE_CLEAR: {
         wire_cleared result;
-        if (!scene_clear(client, &args->clear, &result, error)) return false;
+        scene_clear(client, &args->clear, &result);
         succeed(task, &result);
         return true;
     }

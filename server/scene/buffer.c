@@ -1,6 +1,5 @@
 #include "server/scene/buffer.h"
 
-#include "server/scene/costs.h"
 #include "server/scene/world.h"
 
 #include <inttypes.h>

@@ -29,9 +29,7 @@ static void clear_world(scene *all, world *home, const wire_clear *args, wire_cl
     world_tidy(all, home);
 }
 
-bool scene_clear(scene_client *asker, const wire_clear *args, wire_cleared *result,
-                 wire_error *error) {
-    (void)error;
+void scene_clear(scene_client *asker, const wire_clear *args, wire_cleared *result) {
     scene *all = asker->all;
     size_t worlds = all->worlds.count;
     *result = (wire_cleared){WIRE_GIVEN(0), WIRE_GIVEN(0)};
@@ -46,5 +44,4 @@ bool scene_clear(scene_client *asker, const wire_clear *args, wire_cleared *resu
                   {"clients", .number = result->clients.value},
                   {"nodes", .number = result->nodes.value},
                   {"worlds", .number = worlds - all->worlds.count});
-    return true;
 }

@@ -13,17 +13,19 @@ enum { GRAPH_ROOT = 0 };
 enum {
     NODE_ALIVE = 1 << 0,
     NODE_VISIBLE = 1 << 1,
-    NODE_LABELLED = 1 << 2,     /* it has a label of its own */
-    NODE_DRAW = 1 << 3,         /* it came from `draw`, and has no id */
-    NODE_STALE = 1 << 4,        /* it and its subtree must be resolved again */
-    NODE_LISTED = 1 << 5,       /* its place is in `graph.stale`; this outlives the node */
-    NODE_LAYERED = 1 << 6,      /* it has layers of its own */
-    NODE_ORPHANED = 1 << 7,     /* its parent was another client's, and has gone */
-                                /* Set by resolving: */
+    NODE_LABELLED = 1 << 2, /* it has a label of its own */
+    NODE_DRAW = 1 << 3,     /* it came from `draw`, and has no id */
+    NODE_STALE = 1 << 4,    /* it and its subtree must be resolved again */
+    NODE_LISTED = 1 << 5,   /* its place is in `graph.stale`; this outlives the node */
+    NODE_LAYERED = 1 << 6,  /* it has layers of its own */
+    NODE_ORPHANED = 1 << 7, /* its parent was another client's, and has gone */
+
+    /* Set by resolving: */
     NODE_SHOWN = 1 << 8,        /* it and all its ancestors are visible */
     NODE_PASSES_LABEL = 1 << 9, /* it or an ancestor is labelled */
     NODE_MIRRORED = 1 << 10,    /* in the world; it is counted in its batch */
     NODE_BOUNDED = 1 << 11,     /* its subtree is as it was when last measured */
+
     /* For the nodes of a prefab's copy: */
     NODE_PART = 1 << 12,        /* it shows its parent's label, and not its id */
     NODE_LABEL_ADDED = 1 << 13, /* or else its copy's, plus a step */

@@ -33,8 +33,7 @@ typedef struct {
 client_identity scene_identify(const scene_client *client);
 
 /* `clear` */
-bool scene_clear(scene_client *asker, const wire_clear *args, wire_cleared *result,
-                 wire_error *error);
+void scene_clear(scene_client *asker, const wire_clear *args, wire_cleared *result);
 
 /* `source.select` and `source.remove`. */
 bool scene_select_source(scene_client *client, const wire_source *args, wire_error *error);

@@ -160,7 +160,7 @@ static bool call(stage *on, connection *client, wire_command_id command, const w
     case WIRE_GOODBYE: leave(client); return true;
     case WIRE_DESCRIBE: scene_trim(on->all); return true; /* as when the server is idle */
     case WIRE_COMMIT: commit(on, client, &args->commit); return true;
-    case WIRE_CLEAR: return scene_clear(member, &args->clear, &(wire_cleared){0}, error);
+    case WIRE_CLEAR: scene_clear(member, &args->clear, &(wire_cleared){0}); return true;
     case WIRE_SOURCE_SELECT: return scene_select_source(member, &args->source, error);
     case WIRE_SOURCE_REMOVE: scene_remove_sources(member, &args->source); return true;
     case WIRE_SUBSCRIBE:

@@ -1,4 +1,4 @@
-#include "renderer/sifting.h"
+#include "renderer/ahead/sifting.h"
 
 #include "base/simd.h"
 #include "renderer/geometry.h"
