@@ -14,7 +14,7 @@ static bool find_request(film_camera *of, recording_moment at, const recorded_re
 }
 
 static bool has_camera(const rw_render_desc *desc) {
-    return desc->camera.id || desc->camera_path || desc->inline_camera;
+    return desc->camera.id || desc->camera_path || desc->camera_key || desc->inline_camera;
 }
 
 /* A client that had the server frame the scene all along is shown what it saw. */
@@ -70,16 +70,33 @@ static bool place_new_camera(film_camera *of, uint64_t frame) {
     return true;
 }
 
-/* A request of another frame may name a camera, or its parent, that is not there now. */
-static bool can_follow(const film_camera *of, const recorded_request *request, uint64_t frame) {
-    const rw_render_desc *desc = &request->desc;
-    rw_ref named = {.id = desc->inline_camera ? desc->inline_camera->parent.id : desc->camera.id,
-                    .path =
-                        desc->inline_camera ? desc->inline_camera->parent_path : desc->camera_path};
-    if (!named.id && !named.path) return true;
+/* A request of another frame may name a camera, or a node, that is not there now. */
+static bool is_there(const film_camera *of, const recorded_request *request, uint64_t frame) {
+    rw_ref named = request->named;
+    if (!named.id && !named.path && !named.key) return true;
     return !rw_player_act_as(of->run->player, request->client) &&
            (request->frame == frame ||
             !rw_node_transform(of->run->client, named, &(rw_transform){0}));
+}
+
+/* Returns what stands in the way, or NULL. */
+static const char *take_recorded_camera(film_camera *of, const recorded_request *request,
+                                        uint64_t frame, rw_render_desc *desc) {
+    const rw_render_desc *recorded = &request->desc;
+    rw_node_details followed = {0};
+    if (recorded->inline_camera && !request->follows && request->named.key)
+        return "has a key for its parent";
+    if (!is_there(of, request, frame) ||
+        (request->follows && rw_node_describe(of->run->client, request->named, &followed)))
+        return "is not there";
+    desc->camera = recorded->camera;
+    desc->camera_path = recorded->camera_path;
+    desc->camera_key = recorded->camera_key;
+    if (!recorded->inline_camera) return NULL;
+    of->camera = *recorded->inline_camera;
+    of->camera.follow = followed.key;
+    desc->inline_camera = &of->camera;
+    return NULL;
 }
 
 static bool choose_camera(film_camera *of, recording_moment at, const recorded_request *request,
@@ -95,15 +112,11 @@ static bool choose_camera(film_camera *of, recording_moment at, const recorded_r
     }
     if (!request || !has_camera(&request->desc) || job->view.given || job->view.fov_y_degrees > 0)
         return frame_scene(of, at.frame, desc);
-    if (can_follow(of, request, at.frame)) {
-        desc->camera = request->desc.camera;
-        desc->camera_path = request->desc.camera_path;
-        desc->inline_camera = request->desc.inline_camera;
-        return true;
-    }
+    const char *obstacle = take_recorded_camera(of, request, at.frame, desc);
+    if (!obstacle) return true;
     if (!of->has_warned)
-        cli_warn("at frame %" PRIu64 " the recorded camera is not there, so the scene is framed",
-                 at.frame);
+        cli_warn("at frame %" PRIu64 " the recorded camera %s, so the scene is framed", at.frame,
+                 obstacle);
     of->has_warned = true;
     return private_player_seek(of->run, at.frame) && frame_scene(of, at.frame, desc);
 }

@@ -52,11 +52,11 @@ static rw_intrinsics intrinsics_from(const wire_intrinsics *fields) {
     return lens;
 }
 
-static rw_camera_desc camera_from(const wire_camera *fields, const char *parent_path) {
+static rw_camera_desc camera_from(const wire_camera *fields, rw_ref parent) {
     const double *xyzw = fields->rotation_xyzw.value;
     rw_camera_desc camera = {
-        .parent = {fields->parent.value.id},
-        .parent_path = parent_path,
+        .parent = {parent.id},
+        .parent_path = parent.path,
         .position = vec3_from(fields->position),
         .target = vec3_from(fields->target),
         .up = vec3_from(fields->up),
@@ -81,16 +81,20 @@ static bool describe(request_finder *finder, const wire_render *whole) {
     const wire_render *view = whole->views.value.count ? whole->views.value.data : whole;
     wire_target camera = INHERITED(camera).value;
     const wire_camera *fields = camera.fields;
-    wire_span path = fields ? fields->parent.value.path : camera.path;
+    bool follows = fields && wire_has(fields->follow);
+    wire_target target = follows ? fields->follow.value : fields ? fields->parent.value : camera;
     free(finder->path);
-    finder->path = path.data ? wire_text_duplicate(path) : NULL;
-    if (fields) finder->camera = camera_from(fields, finder->path);
+    finder->path = target.path.data ? wire_text_duplicate(target.path) : NULL;
+    rw_ref named = finder->request.named = (rw_ref){target.id, finder->path, target.key};
+    finder->request.follows = follows;
+    if (fields) finder->camera = camera_from(fields, follows ? (rw_ref){0} : named);
 
     wire_color_slot background = INHERITED(background);
     wire_size_slot width = INHERITED(width), height = INHERITED(height);
     finder->request.desc = (rw_render_desc){
         .camera = {camera.id},
         .camera_path = fields ? NULL : finder->path,
+        .camera_key = camera.key,
         .inline_camera = fields ? &finder->camera : NULL,
         .width = wire_has(width) ? MIN(width.value, UINT32_MAX) : 0,
         .height = wire_has(height) ? MIN(height.value, UINT32_MAX) : 0,
@@ -98,7 +102,7 @@ static bool describe(request_finder *finder, const wire_render *whole) {
                               background.value[3]),
         .samples = MIN(INHERITED(samples).value, UINT32_MAX),
     };
-    return finder->path || !path.data;
+    return finder->path || !target.path.data;
 }
 
 /* ---- Searching ---- */

@@ -9,6 +9,9 @@
 /* Of several views, it is the first. What `desc` points at lasts until the next search. */
 typedef struct {
     rw_render_desc desc;
+    /* The stored camera, or the node that an inline one rides on or follows; empty for none. */
+    rw_ref named;
+    bool follows; /* `desc` does not say so, since it can only do that by a key */
     uint32_t client, episode;
     uint64_t frame; /* the world's frame that it showed */
 } recorded_request;
