@@ -31,7 +31,7 @@ static bool states_default(const wire_field *field) {
 }
 
 static void pack_field(msgpack_packer *packer, const wire_field *field, const void *defaults) {
-    bool ranged = field->min < field->max;
+    bool ranged = wire_field_has_range(field);
     int optional_keys = states_default(field) + !!field->choices + !!field->at_most +
                         2 * (ranged + !!field->width + !!field->record);
     msgpack_pack_map(packer, 4 + (size_t)optional_keys);

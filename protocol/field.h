@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* No real on the wire is larger, so that any of them can be narrowed to a float. */
 #define WIRE_HUGE 1e30
@@ -134,6 +135,19 @@ struct wire_record {
 
 static inline bool wire_field_used(const wire_field *field, wire_use use) {
     return !field->only || field->only & use;
+}
+
+/* NULL if the record has none with that key. */
+static inline const wire_field *wire_find_field(const wire_record *record, wire_span key) {
+    for (size_t i = 0; i < record->field_count; i++) {
+        const wire_field *field = &record->fields[i];
+        if (field->key_length == key.size && !memcmp(field->key, key.data, key.size)) return field;
+    }
+    return NULL;
+}
+
+static inline bool wire_field_has_range(const wire_field *field) {
+    return field->min < field->max;
 }
 
 /* The slot of `field` in a record's struct; cast it to the slot of the field's type. */

@@ -76,14 +76,10 @@ __attribute__((cold)) static bool refuse(wire_reading *reading, const msgpack_ob
 
 /* ---- Numbers ---- */
 
-static bool has_range(const wire_field *field) {
-    return field->min < field->max;
-}
-
 static bool read_unsigned(wire_reading *reading, const wire_field *field,
                           const msgpack_object *value, uint64_t max, uint64_t *out) {
     uint64_t min = field->positive || (field->type == WIRE_TYPE_ID && field->required);
-    if (has_range(field)) max = (uint64_t)field->max;
+    if (wire_field_has_range(field)) max = (uint64_t)field->max;
     *out = value->via.u64;
     if (value->type == MSGPACK_OBJECT_POSITIVE_INTEGER && *out >= min && *out <= max) return true;
     if (max == UINT64_MAX) return refuse(reading, value, "be an integer, %" PRIu64 " or more", min);
@@ -118,8 +114,8 @@ static bool as_real(const msgpack_object *value, double *out) {
 
 static bool read_real(wire_reading *reading, const wire_field *field, const msgpack_object *value,
                       double *out) {
-    double min = has_range(field) ? field->min : -WIRE_HUGE;
-    double max = has_range(field) ? field->max : WIRE_HUGE;
+    double min = wire_field_has_range(field) ? field->min : -WIRE_HUGE;
+    double max = wire_field_has_range(field) ? field->max : WIRE_HUGE;
     if (field->type == WIRE_TYPE_COLOR) min = 0, max = 1;
 
     if (!as_real(value, out)) return refuse(reading, value, "be a number");
@@ -315,15 +311,6 @@ static bool read_value(wire_reading *reading, const wire_field *field, const msg
     return false;
 }
 
-static const wire_field *find_field(const wire_record *record, wire_use use, wire_span key) {
-    for (size_t i = 0; i < record->field_count; i++) {
-        const wire_field *field = &record->fields[i];
-        if (field->key_length == key.size && !memcmp(field->key, key.data, key.size))
-            return wire_field_used(field, use) ? field : NULL;
-    }
-    return NULL;
-}
-
 static bool refuse_key(wire_reading *reading, const wire_record *record, wire_use use,
                        const msgpack_object *key) {
     phrase shown = {""}, keys = {""};
@@ -339,9 +326,10 @@ static bool refuse_key(wire_reading *reading, const wire_record *record, wire_us
 static bool read_entry(wire_reading *reading, const wire_record *record, wire_use use,
                        const msgpack_object_kv *entry, void *out) {
     const wire_field *field = entry->key.type == MSGPACK_OBJECT_STR
-                                  ? find_field(record, use, wire_string(&entry->key))
+                                  ? wire_find_field(record, wire_string(&entry->key))
                                   : NULL;
-    if (!field) return reading->from_server || refuse_key(reading, record, use, &entry->key);
+    if (!field || !wire_field_used(field, use))
+        return reading->from_server || refuse_key(reading, record, use, &entry->key);
 
     wire_place place = {reading->place, field->key, -1};
     wire_reading inner = *reading;

@@ -93,10 +93,6 @@ size_t payload_put(mcap_buffer *to, const recording_entry *entry, const wire_spa
     return count;
 }
 
-void payload_put_bin(mcap_buffer *to, size_t size) {
-    msgpack_pack_bin(&(msgpack_packer){to, append}, size);
-}
-
 /* ---- Reading ---- */
 
 /* A value, without what it contains if it is an array or a map. */

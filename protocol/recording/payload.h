@@ -43,6 +43,3 @@ _Static_assert(sizeof(recalled_bin) == 40, "it is the ext's body as it stands");
  * `bin` gets the contents, and `ext` the whole value. */
 bool payload_next_bin(wire_span *rest, wire_span *bin);
 bool payload_next_recall(wire_span *rest, wire_span *ext, recalled_bin *recalled);
-
-/* Adds a bin's head. */
-void payload_put_bin(mcap_buffer *to, size_t size);

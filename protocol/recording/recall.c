@@ -1,5 +1,7 @@
 #include "protocol/recording/recall.h"
 
+#include "protocol/encode.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -82,7 +84,8 @@ static void splice(recaller *with, wire_span commands) {
     array_each(each, &with->recalls) {
         const uint8_t *ext = each->ext.data;
         mcap_put_bytes(&with->commands, (wire_span){done, ext - done});
-        payload_put_bin(&with->commands, each->source.size);
+        wire_bin_head head = wire_bin_head_for(each->source.size);
+        mcap_put_bytes(&with->commands, (wire_span){head.bytes, head.size});
         mcap_put_bytes(&with->commands, (wire_span){with->fetched.bytes.items + each->fetched_at,
                                                     each->source.size});
         done = ext + each->ext.size;

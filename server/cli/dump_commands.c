@@ -58,14 +58,8 @@ static void print_bytes(const dumper *by, wire_span bytes) {
     putchar('}');
 }
 
-static const wire_field *find_field(const wire_record *record, wire_span key) {
-    for (size_t i = 0; record && i < record->field_count; i++)
-        if (wire_text_is(key, record->fields[i].key)) return &record->fields[i];
-    return NULL;
-}
-
 static bool holds_commands(const wire_field *field, wire_span bytes) {
-    if (field != find_field(wire_prefab_record(), wire_text("data"))) return false;
+    if (field != wire_find_field(wire_prefab_record(), wire_text("data"))) return false;
     for (wire_message message; wire_next_message(&bytes, &message);)
         if (message.type == WIRE_RESPONSE) return false;
     return !bytes.size;
@@ -94,7 +88,7 @@ static void print_map(dumper *by, const wire_record *record, const msgpack_objec
         if (i) putchar(',');
         print_json_text(key);
         putchar(':');
-        print_value(by, find_field(record, key), &pair->val);
+        print_value(by, record ? wire_find_field(record, key) : NULL, &pair->val);
     }
     putchar('}');
 }

@@ -11,15 +11,10 @@
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
 static uint32_t take_character(const uint8_t **at, const uint8_t *end) {
-    const uint8_t *bytes = (*at)++;
-    if (*bytes < 0x80) return *bytes;
-    size_t length = *bytes >= 0xF0 ? 4 : *bytes >= 0xE0 ? 3 : 2;
-    if (length > (size_t)(end - bytes) || !wire_text_valid((wire_span){bytes, length}))
-        return REPLACEMENT_CHARACTER;
-    uint32_t character = *bytes & 0x7Fu >> length;
-    for (size_t i = 1; i < length; i++) character = character << 6 | (bytes[i] & 0x3F);
-    *at = bytes + length;
-    return character;
+    uint32_t character;
+    size_t length = wire_text_character((wire_span){*at, end - *at}, &character);
+    *at += MAX(length, 1);
+    return length ? character : REPLACEMENT_CHARACTER;
 }
 
 void print_json_text(wire_span text) {
