@@ -93,6 +93,11 @@ bool recording_seek(recording *in, uint64_t frame, uint64_t *landed, wire_error 
     return true;
 }
 
+bool recording_seek_further_back(recording *in, uint64_t frame, uint64_t *landed,
+                                 wire_error *error) {
+    return recording_seek(in, *landed - MIN(frame - *landed + 1, *landed), landed, error);
+}
+
 bool recording_landing(recording *in, uint64_t frame, uint64_t *landed, wire_error *error) {
     file_spot set;
     if (!search_keyframes(&in->known, &in->file, frame, &set, error)) return false;

@@ -90,6 +90,11 @@ recording_status recording_next(recording *from, recording_view view, recording_
  * as frame 0 always does. `landed`, if not NULL, gets the count of frames before that place. */
 bool recording_seek(recording *in, uint64_t frame, uint64_t *landed, wire_error *error);
 
+/* For looking back from a frame: each call lands about twice as far before it as the last, and in
+ * the end on 0. `landed` starts as the frame. */
+bool recording_seek_further_back(recording *in, uint64_t frame, uint64_t *landed,
+                                 wire_error *error);
+
 /* The rest leave the place of reading, and the last item, as they are. */
 
 /* Where `recording_seek` would land, for deciding whether to play on instead. */

@@ -235,11 +235,6 @@ static int run_check(checking *check) {
 
 /* These return CLI_KEEP_GOING, or the status to exit with. */
 
-static int take_tolerance(char **argv, const char *option, double *amount) {
-    const char *rest = cli_parse_real(optarg, amount);
-    return cli_require(argv, rest && !*rest && *amount >= 0, option, "a number, 0 or more");
-}
-
 static int take_pixels(char **argv, tolerance *allowed) {
     double amount;
     const char *unit = cli_parse_real(optarg, &amount);
@@ -264,9 +259,9 @@ static int take_option(char **argv, int option, checking *check) {
     case 'g': return take_folder(argv, "--golden", &check->golden);
     case 'd': return take_folder(argv, "--diffs", &check->diffs);
     case 'u': check->updates = true; return CLI_KEEP_GOING;
-    case 'c': return take_tolerance(argv, "--tolerance", &of_plane[WIRE_PLANE_COLOR]);
-    case 'z': return take_tolerance(argv, "--depth-tolerance", &of_plane[WIRE_PLANE_DEPTH]);
-    case 'n': return take_tolerance(argv, "--normal-tolerance", &of_plane[WIRE_PLANE_NORMAL]);
+    case 'c': return cli_take_tolerance(argv, "--tolerance", &of_plane[WIRE_PLANE_COLOR]);
+    case 'z': return cli_take_tolerance(argv, "--depth-tolerance", &of_plane[WIRE_PLANE_DEPTH]);
+    case 'n': return cli_take_tolerance(argv, "--normal-tolerance", &of_plane[WIRE_PLANE_NORMAL]);
     case 'p': return take_pixels(argv, &check->allowed);
     case 'h': fputs(HELP, stdout); return 0;
     default: return cli_bad_option(argv, option);

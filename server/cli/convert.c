@@ -1,13 +1,12 @@
 /* `renderwire convert`: a model to the data of a prefab. */
 #include "base/array.h"
 #include "server/cli/cli.h"
+#include "server/cli/file_names.h"
 #include "server/cli/input_file.h"
 #include "server/cli/model_options.h"
 #include "server/cli/options.h"
 
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
 static const char HELP[] =
     "Usage: renderwire convert MODEL -o OUT.prefab [OPTION]...\n"
@@ -24,9 +23,8 @@ static const char HELP[] =
 static bool names_another_format(const char *path) {
     static const char *const TAKEN[] = {".x",   ".gltf", ".glb",  ".obj", ".mtl", ".stl",
                                         ".ply", ".dae",  ".urdf", ".fbx", ".png", ".mcap"};
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(TAKEN); i++)
-        if (!strcasecmp(extension, TAKEN[i])) return true;
+    for (size_t i = 0; i < COUNT_OF(TAKEN); i++)
+        if (name_ends_with(path, TAKEN[i])) return true;
     return false;
 }
 

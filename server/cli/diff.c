@@ -174,11 +174,6 @@ static void close_track(track *done) {
     recording_close(done->file);
 }
 
-static int parse_tolerance(char **argv, double *tolerance) {
-    const char *rest = cli_parse_real(optarg, tolerance);
-    return cli_require(argv, rest && !*rest && *tolerance >= 0, "--tolerance", "0 or more");
-}
-
 static int parse_arguments(int argc, char **argv, diffing *job) {
     static const struct option OPTIONS[] = {{"tolerance", required_argument, NULL, 't'},
                                             {"world", required_argument, NULL, 'w'},
@@ -187,7 +182,7 @@ static int parse_arguments(int argc, char **argv, diffing *job) {
     for (int option; (option = cli_next_option(argc, argv, OPTIONS, NULL)) != -1;) {
         int status = CLI_KEEP_GOING;
         switch (option) {
-        case 't': status = parse_tolerance(argv, &job->tolerance); break;
+        case 't': status = cli_take_tolerance(argv, "--tolerance", &job->tolerance); break;
         case 'w': job->world = optarg; break;
         case 'h': fputs(HELP, stdout); return 0;
         default: status = cli_bad_option(argv, option);

@@ -1,4 +1,4 @@
-/* The names of the files that pictures go to. */
+/* Files' names: their endings, and patterns for numbered pictures. */
 #pragma once
 
 #include <stdbool.h>

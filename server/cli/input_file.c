@@ -3,6 +3,7 @@
 #include "protocol/recording/mcap.h"
 #include "protocol/recording/reader.h"
 #include "server/cli/cli.h"
+#include "server/cli/file_names.h"
 #include "server/libuv.h"
 
 #include <getopt.h>
@@ -37,8 +38,7 @@ bool cli_same_file(const char *one, const char *other) {
 }
 
 bool cli_is_recording(const char *path) {
-    const char *extension = strrchr(path, '.');
-    if (extension && !strcmp(extension, ".mcap")) return true;
+    if (name_ends_with(path, ".mcap")) return true;
     uv_fs_t request = {0};
     bool plain = !uv_fs_stat(uv_default_loop(), &request, path, NULL) &&
                  (request.statbuf.st_mode & S_IFMT) == S_IFREG;
@@ -51,7 +51,7 @@ bool cli_is_recording(const char *path) {
     return marked;
 }
 
-void cli_warn_of_cut(const char *path, uint64_t last_frame) {
+static void warn_of_cut(const char *path, uint64_t last_frame) {
     cli_warn("%s is cut short; its last whole chunk ends with frame %" PRIu64, path, last_frame);
 }
 
@@ -60,6 +60,15 @@ recording *cli_open_recording(const char *path) {
     recording *opened = recording_open(path, &error);
     if (!opened) return cli_fail("%s", error.message), NULL;
     const recording_summary *summary = recording_summary_of(opened);
-    if (summary->cut) cli_warn_of_cut(path, summary->frames);
+    if (summary->cut) warn_of_cut(path, summary->frames);
+    return opened;
+}
+
+rw_recording *cli_open_to_play(const char *path) {
+    rw_error error;
+    rw_recording *opened = rw_recording_open(path, &error);
+    if (!opened) return cli_fail("%s", error.message), NULL;
+    const rw_recording_info *info = rw_recording_describe(opened);
+    if (info->cut) warn_of_cut(path, info->frames);
     return opened;
 }

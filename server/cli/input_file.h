@@ -1,8 +1,7 @@
 /* The model or the recording that a subcommand is given. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <renderwire.h>
 
 typedef enum { INPUT_MODEL, INPUT_RECORDING, INPUT_EITHER } input_kind;
 
@@ -16,8 +15,6 @@ bool cli_same_file(const char *one, const char *other);
 /* By its first bytes; or by its name, so that a broken one gets the right complaint. */
 bool cli_is_recording(const char *path);
 
-/* For a recording that was never finished. */
-void cli_warn_of_cut(const char *path, uint64_t last_frame);
-
-/* Warns if it is cut. On failure it prints why and returns NULL. */
+/* Each warns if it is cut. On failure it prints why and returns NULL. */
 struct recording *cli_open_recording(const char *path);
+rw_recording *cli_open_to_play(const char *path);

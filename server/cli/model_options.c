@@ -12,8 +12,8 @@ static bool parse_up(const char *text, rw_up *up) {
 }
 
 static int parse_positive(char **argv, const char *option, double *number) {
-    const char *rest = cli_parse_real(optarg, number);
-    return cli_require(argv, rest && !*rest && *number > 0, option, "a number above 0");
+    return cli_require(argv, cli_parse_reals(optarg, 1, &number) && *number > 0, option,
+                       "a number above 0");
 }
 
 int model_option_parse(char **argv, int option, rw_model_desc *desc) {

@@ -20,6 +20,14 @@ const char *cli_parse_real(const char *text, double *number) {
     return end != text && isfinite(*number) ? end : NULL;
 }
 
+bool cli_parse_reals(const char *text, size_t count, double *const *numbers) {
+    for (size_t i = 0; i < count; i++, text++) {
+        text = cli_parse_real(text, numbers[i]);
+        if (!text || *text != (i + 1 < count ? ',' : '\0')) return false;
+    }
+    return true;
+}
+
 bool cli_parse_place(const char *text, rw_mark *place) {
     if (*text && !text[strspn(text, "0123456789")]) {
         errno = 0;
@@ -47,4 +55,9 @@ int cli_take_count(char **argv, const char *option, uint32_t *count) {
 int cli_take_place(char **argv, const char *option, rw_mark *place) {
     return cli_require(argv, cli_parse_place(optarg, place), option,
                        "a frame, such as 120, or a time, such as 2.5s");
+}
+
+int cli_take_tolerance(char **argv, const char *option, double *amount) {
+    return cli_require(argv, cli_parse_reals(optarg, 1, &amount) && *amount >= 0, option,
+                       "a number, 0 or more");
 }

@@ -7,13 +7,9 @@
 
 bool private_player_init(private_player *run, const char *path, const private_server_desc *server,
                          const rw_player_desc *play) {
+    *run = (private_player){.path = path, .recording = cli_open_to_play(path)};
+    if (!run->recording || !(run->server = private_server_start(server))) return false;
     rw_error error;
-    *run = (private_player){.path = path, .recording = rw_recording_open(path, &error)};
-    if (!run->recording) return !cli_fail("%s", error.message);
-    const rw_recording_info *info = rw_recording_describe(run->recording);
-    if (info->cut) cli_warn_of_cut(path, info->frames);
-
-    if (!(run->server = private_server_start(server))) return false;
     if (!(run->client = private_server_connect(run->server, &error)))
         return !cli_fail("%s", error.message);
     run->player = rw_player_create(run->client, run->recording, play);

@@ -77,15 +77,6 @@ static bool parse_pair(const char *text, uint32_t *first, char between, uint32_t
     return text && !*text;
 }
 
-/* With commas between them. */
-static bool parse_reals(const char *text, size_t count, double *const *numbers) {
-    for (size_t i = 0; i < count; i++, text++) {
-        text = cli_parse_real(text, numbers[i]);
-        if (!text || *text != (i + 1 < count ? ',' : '\0')) return false;
-    }
-    return true;
-}
-
 /* The result is premultiplied, so that smooth edges against it are too. */
 static bool parse_background(const char *text, rw_color *color) {
     static const char *const named[][2] = {
@@ -109,12 +100,12 @@ static bool parse_background(const char *text, rw_color *color) {
 /* These return CLI_KEEP_GOING, or the status to exit with. */
 
 static int take_rate(char **argv, const char *option, double *rate) {
-    return cli_require(argv, parse_reals(optarg, 1, &rate) && *rate >= 1e-9 && *rate <= 1e9, option,
-                       "a number above 0, and at most 1e9");
+    return cli_require(argv, cli_parse_reals(optarg, 1, &rate) && *rate >= 1e-9 && *rate <= 1e9,
+                       option, "a number above 0, and at most 1e9");
 }
 
 static int take_point(char **argv, const char *option, rw_vec3 *point, bool *given) {
-    *given = parse_reals(optarg, 3, (double *[]){&point->x, &point->y, &point->z});
+    *given = cli_parse_reals(optarg, 3, (double *[]){&point->x, &point->y, &point->z});
     return cli_require(argv, *given, option, "X,Y,Z, such as 4,-2.5,1");
 }
 
@@ -148,7 +139,7 @@ static int take_recording_option(char **argv, int option, render_job *job) {
     default:
         return cli_require(
             argv,
-            parse_reals(optarg, 2, (double *[]){&depths->nearest, &depths->farthest}) &&
+            cli_parse_reals(optarg, 2, (double *[]){&depths->nearest, &depths->farthest}) &&
                 depths->nearest > 0 && depths->farthest > depths->nearest,
             "--depth-range", "NEAR,FAR in metres, rising from above 0");
     }
@@ -198,10 +189,10 @@ static int take_option(char **argv, int option, const char *name, render_job *jo
     case 'p': return take_point(argv, "--position", &view->position, &view->has_position);
     case 'g': return take_point(argv, "--target", &view->target, &view->has_target);
     case 'f':
-        return cli_require(argv, parse_reals(optarg, 1, &fov) && *fov > 0 && *fov < 180, "--fov",
-                           "between 0 and 180 degrees");
+        return cli_require(argv, cli_parse_reals(optarg, 1, &fov) && *fov > 0 && *fov < 180,
+                           "--fov", "between 0 and 180 degrees");
     case 't':
-        job->timed = parse_reals(optarg, 1, (double *[]){&job->time});
+        job->timed = cli_parse_reals(optarg, 1, (double *[]){&job->time});
         return cli_require(argv, job->timed, "--time", "a number of seconds");
     case 'h': fputs(HELP, stdout), fputs(RECORDING_HELP, stdout); return 0;
     default: return seen->model = name, take_model_option(argv, option, job);

@@ -19,13 +19,6 @@ bool render_pose_parse_joint(char *text, joint_setting *setting) {
     return true;
 }
 
-/* Adds to a list for a message, which ends in "..." once it is full. */
-static void list_item(cli_phrase *list, const char *item) {
-    size_t used = strlen(list->text), room = sizeof list->text - used;
-    if ((size_t)snprintf(list->text + used, room, "%s%s", used ? ", " : "", item) >= room)
-        memcpy(list->text + sizeof list->text - sizeof "...", "...", sizeof "...");
-}
-
 /* ---- Animations ---- */
 
 /* A name comes before an index. `clip_count` if there is none. */
@@ -41,7 +34,7 @@ static void report_unknown_clip(const char *path, const rw_prefab_info *info, co
     cli_phrase list = {""}, item;
     for (size_t i = 0; i < info->clip_count; i++) {
         snprintf(item.text, sizeof item.text, "%zu \"%s\"", i, info->clips[i].name);
-        list_item(&list, item.text);
+        cli_list_add(&list, item.text);
     }
     if (info->clip_count)
         cli_fail("%s has no animation \"%s\"; it has %s", path, wanted, list.text);
@@ -83,7 +76,7 @@ static bool set_joint(const joint_setting *setting, const char *path, rw_client 
                 &(rw_joints_desc){.count = 1, .value = &setting->value, .node = copy, .index = &i});
             return true;
         }
-        list_item(&list, info->joints[i].name);
+        cli_list_add(&list, info->joints[i].name);
     }
     cli_fail("%s has no joint \"%s\" to set; it has %s", path, setting->name,
              info->joint_count ? list.text : "none");

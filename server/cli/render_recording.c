@@ -6,6 +6,7 @@
 #include "server/cli/render_progress.h"
 #include "server/cli/render_sink.h"
 #include "server/cli/render_video.h"
+#include "server/cli/wording.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -38,11 +39,13 @@ static bool choose_world(filming *film) {
     film->plan.world = recording_find_world(film->plan.source, wanted);
     if (film->plan.world) return true;
 
-    char names[400] = "";
-    for (size_t i = 0, used = 0; i < summary->world_count && used < sizeof names; i++)
-        used += snprintf(names + used, sizeof names - used, "%s\"%s\"", i ? ", " : "",
-                         summary->worlds[i].name);
-    cli_fail("%s has no world \"%s\"; give --world one of %s", film->job->input, wanted, names);
+    cli_phrase names = {""}, quoted;
+    for (size_t i = 0; i < summary->world_count; i++) {
+        snprintf(quoted.text, sizeof quoted.text, "\"%s\"", summary->worlds[i].name);
+        cli_list_add(&names, quoted.text);
+    }
+    cli_fail("%s has no world \"%s\"; give --world one of %s", film->job->input, wanted,
+             names.text);
     return false;
 }
 

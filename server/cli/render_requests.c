@@ -144,9 +144,7 @@ static bool read_past(request_finder *finder, uint64_t frame, wire_error *error)
 static bool search_back(request_finder *finder, uint64_t frame, wire_error *error) {
     uint64_t landed = frame;
     do {
-        if (!recording_seek(finder->source, landed - MIN(frame - landed + 1, landed), &landed,
-                            error))
-            return false;
+        if (!recording_seek_further_back(finder->source, frame, &landed, error)) return false;
         finder->frame_read = landed;
         finder->ended = finder->has_request = finder->frame_is_unseen = false;
         if (!read_past(finder, frame, error)) return false;

@@ -40,8 +40,7 @@ static bool moment_at(const timeline *film, uint64_t frame, recording_moment *fo
     if (frame <= found->frame || frame >= film->world->last.frame) return true;
     /* Keyframes lie after their frame, and the world may have had none for a while. */
     for (uint64_t landed = frame; found->frame == film->world->first.frame && landed;) {
-        if (!recording_seek(film->source, landed - MIN(frame - landed + 1, landed), &landed, error))
-            return false;
+        if (!recording_seek_further_back(film->source, frame, &landed, error)) return false;
         recording_moment next = *found;
         while (next.frame < frame) {
             if (!next_moment(film, &next, error)) return false;

@@ -18,10 +18,8 @@ bool render_view_parse(const char *text, render_view *view) {
     for (size_t i = 0; i < COUNT_OF(SIDES); i++)
         if (!strcmp(text, SIDES[i][0])) text = SIDES[i][1];
     view->given = true;
-    text = cli_parse_real(text, &view->azimuth);
-    if (!text || *text != ',') return false;
-    text = cli_parse_real(text + 1, &view->elevation);
-    return text && !*text && fabs(view->elevation) <= 90;
+    return cli_parse_reals(text, 2, (double *[]){&view->azimuth, &view->elevation}) &&
+           fabs(view->elevation) <= 90;
 }
 
 static double dot(rw_vec3 a, rw_vec3 b) {

@@ -1,6 +1,7 @@
 /* `renderwire replay`: streams a recording into a server. */
 #include "protocol/address.h"
 #include "server/cli/cli.h"
+#include "server/cli/input_file.h"
 #include "server/cli/interruption.h"
 #include "server/cli/option_values.h"
 #include "server/cli/options.h"
@@ -110,14 +111,8 @@ static int replay(const char *path, const rw_client_desc *link, rw_replay_desc d
     wire_error unusable;
     if (!wire_parse_address(link->address, &(wire_address){0}, &unusable))
         return cli_misuse("replay", "%s", unusable.message);
-    rw_error error;
-    rw_recording *recording = rw_recording_open(path, &error);
-    if (!recording) return cli_fail("%s", error.message);
-    const rw_recording_info *summary = rw_recording_describe(recording);
-    if (summary->cut)
-        cli_warn(
-            "%s is cut short; it plays to its last whole chunk, which ends with frame %" PRIu64,
-            path, summary->frames);
+    rw_recording *recording = cli_open_to_play(path);
+    if (!recording) return CLI_FAILED;
     int status = connect_and_play(link, recording, desc);
     rw_recording_close(recording);
     return status;
@@ -127,8 +122,8 @@ static int replay(const char *path, const rw_client_desc *link, rw_replay_desc d
 
 static bool parse_speed(const char *text, rw_replay_desc *desc) {
     desc->flat_out = !strcmp(text, "max");
-    const char *rest = cli_parse_real(text, &desc->speed);
-    return desc->flat_out || (rest && !*rest && desc->speed > 0);
+    bool is_number = cli_parse_reals(text, 1, (double *[]){&desc->speed});
+    return desc->flat_out || (is_number && desc->speed > 0);
 }
 
 static int take_option(char **argv, int option, rw_client_desc *link, rw_replay_desc *desc) {

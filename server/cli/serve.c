@@ -2,7 +2,6 @@
 #include "server/cli/cli.h"
 #include "server/cli/options.h"
 #include "server/cli/serve_options.h"
-#include "server/cli/wording.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -93,8 +92,7 @@ static int serve_watched(const server_desc *desc, const watch_desc *fronts) {
 static int serve(const server_desc *desc, const watch_desc *fronts) {
     const char *folder = desc->recording.folder;
     if (folder && !is_folder(folder))
-        return cli_fail("--record-dir %s is not a folder; create it first",
-                        cli_printable(folder).text);
+        return cli_fail("--record-dir %s is not a folder; create it first", folder);
     int status = watch_check(fronts);
     if (status != CLI_KEEP_GOING) return status;
     return fronts->window || fronts->web ? serve_watched(desc, fronts) : serve_unwatched(desc);

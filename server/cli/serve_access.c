@@ -3,7 +3,6 @@
 #include "server/cli/cli.h"
 #include "server/cli/option_values.h"
 #include "server/cli/serve_options.h"
-#include "server/cli/wording.h"
 #include "server/net/tls.h"
 #include "server/platform.h"
 
@@ -45,8 +44,7 @@ static int take(serve_plan *plan, int option, const char *value) {
 
 static void warn_if_exposed(const char *path) {
     if (path && platform_anybody_may_read(path))
-        cli_warn("every user can read the secret in %s; run chmod 600 on it",
-                 cli_printable(path).text);
+        cli_warn("every user can read the secret in %s; run chmod 600 on it", path);
 }
 
 /* `text` stays NULL if there is none. */
@@ -104,7 +102,7 @@ static int finish(serve_plan *plan) {
     if (find_tokens(access, &error) && check_certificate(access, &error) &&
         (!watched || provide_for_viewers(&plan->server, &error)))
         return CLI_KEEP_GOING;
-    return cli_fail("%s", cli_printable(error.message).text);
+    return cli_fail("%s", error.message);
 }
 
 static const struct option OPTIONS[] = {{"token-file", required_argument, NULL, 't'},

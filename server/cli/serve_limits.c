@@ -1,7 +1,6 @@
 #include "server/cli/cli.h"
 #include "server/cli/option_values.h"
 #include "server/cli/serve_options.h"
-#include "server/cli/wording.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -65,11 +64,11 @@ static int take(serve_plan *plan, int option, const char *value) {
     const limit_rule *rule = &LIMIT_RULES[option];
     double amount = parse_amount(value, rule->unit);
     if (amount < 1)
-        return cli_misuse("serve", "--%s is \"%s\", but must be %s", OPTIONS[option].name,
-                          cli_printable(value).text, RULES[rule->unit]);
+        return cli_misuse("serve", "--%s is \"%s\", but must be %s", OPTIONS[option].name, value,
+                          RULES[rule->unit]);
     if (amount > (double)rule->highest)
         return cli_misuse("serve", "--%s is \"%s\", but can be at most %s", OPTIONS[option].name,
-                          cli_printable(value).text, limits_phrase(option, rule->highest).text);
+                          value, limits_phrase(option, rule->highest).text);
     plan->server.limits.most[option] = (uint64_t)amount;
     return CLI_KEEP_GOING;
 }

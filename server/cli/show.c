@@ -40,7 +40,7 @@ typedef struct {
 #endif
 } show_job;
 
-static const char *file_name(const char *path) {
+static const char *without_folders(const char *path) {
     for (const char *at = path; *at; at++)
         if (*at == '/' || *at == '\\') path = at + 1;
     return path;
@@ -53,20 +53,17 @@ static private_server *start_server(const show_job *job) {
 }
 
 static bool watch_file(const show_job *job, private_server *host, const char *recording) {
-    viewer_source source = {.recording = recording, .title = file_name(job->path)};
+    viewer_source source = {.recording = recording, .title = without_folders(job->path)};
     return cli_interrupted() || watch(&job->fronts, private_server_thread(host), source);
 }
 
 /* Each viewer opens the file for itself. This finds out at once if none could. */
 static bool check_recording(const char *path) {
-    rw_error error;
-    rw_recording *opened = rw_recording_open(path, &error);
-    if (!opened) return !cli_fail("%s", error.message);
-    rw_recording_info info = *rw_recording_describe(opened);
+    rw_recording *opened = cli_open_to_play(path);
+    if (!opened) return false;
+    bool has_frames = rw_recording_describe(opened)->world_count;
     rw_recording_close(opened);
-    if (!info.world_count) return !cli_fail("%s holds no frames to show", path);
-    if (info.cut) cli_warn_of_cut(path, info.frames);
-    return true;
+    return has_frames || !cli_fail("%s holds no frames to show", path);
 }
 
 static int show_recording(const show_job *job) {

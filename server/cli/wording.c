@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 cli_phrase cli_printable(const char *text) {
     cli_phrase copy;
@@ -25,6 +26,12 @@ cli_phrase cli_size(double bytes) {
     cli_phrase words;
     snprintf(words.text, sizeof words.text, "%.*f %s", unit ? 1 : 0, bytes, UNITS[unit]);
     return words;
+}
+
+void cli_list_add(cli_phrase *list, const char *item) {
+    size_t used = strlen(list->text), room = sizeof list->text - used;
+    if ((size_t)snprintf(list->text + used, room, "%s%s", used ? ", " : "", item) >= room)
+        memcpy(list->text + sizeof list->text - sizeof "...", "...", sizeof "...");
 }
 
 void cli_print_paragraph(int indent, const char *text) {

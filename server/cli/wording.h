@@ -16,5 +16,8 @@ cli_phrase cli_counted(uint64_t count, const char *noun);
 /* Such as "1.5 MiB". */
 cli_phrase cli_size(double bytes);
 
+/* Adds to a list with commas, which ends in "..." once it is full. */
+void cli_list_add(cli_phrase *list, const char *item);
+
 /* Prints indented lines, broken between words. */
 void cli_print_paragraph(int indent, const char *text);
