@@ -1,6 +1,7 @@
 #include "base/id_map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { SMALLEST_CAPACITY = 16 };
 
@@ -42,6 +43,11 @@ void id_map_remove(id_map *map, uint32_t key) {
     }
     map->entries[hole] = (id_map_entry){0};
     map->count--;
+}
+
+void id_map_clear(id_map *map) {
+    if (map->count) memset(map->entries, 0, map->capacity * sizeof *map->entries);
+    map->count = 0;
 }
 
 void id_map_deinit(id_map *map) {

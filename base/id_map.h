@@ -43,4 +43,6 @@ bool id_map_reserve(id_map *map);
 bool id_map_set(id_map *map, uint32_t key, uint32_t value);
 
 void id_map_remove(id_map *map, uint32_t key);
+/* Keeps its memory. */
+void id_map_clear(id_map *map);
 void id_map_deinit(id_map *map);

@@ -100,9 +100,8 @@ void rwi_claims_end_row(rwi_claims *claims, rwi_cells *cells, uint32_t row) {
 static void empty(id_map *cells) {
     if (cells->count < cells->capacity / 16)
         id_map_deinit(cells);
-    else if (cells->count)
-        memset(cells->entries, 0, cells->capacity * sizeof *cells->entries);
-    cells->count = 0;
+    else
+        id_map_clear(cells);
 }
 
 static void forget(rwi_claims *claims, id_map *cells) {

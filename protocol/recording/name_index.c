@@ -29,9 +29,8 @@ bool name_index_add(name_index *to, const char *name) {
 }
 
 void name_index_clear(name_index *index) {
-    if (index->places.count)
-        memset(index->places.entries, 0, index->places.capacity * sizeof *index->places.entries);
-    index->text.count = index->starts.count = index->places.count = 0;
+    id_map_clear(&index->places);
+    index->text.count = index->starts.count = 0;
 }
 
 void name_index_deinit(name_index *index) {
