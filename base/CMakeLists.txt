@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
 add_library(renderwire_base STATIC
-  array.c hash_set.c id_map.c parallel.c sort.c workers_${PLATFORM}.c)
+  array.c hash_set.c id_map.c parallel.c sort.c utf8.c workers_${PLATFORM}.c)
 target_include_directories(renderwire_base PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(renderwire_base PUBLIC m Threads::Threads)
 

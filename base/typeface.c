@@ -1,6 +1,7 @@
 #include "base/typeface.h"
 
 #include "base/portable.h"
+#include "base/utf8.h"
 
 #include <math.h>
 
@@ -19,14 +20,12 @@ typeface typeface_at(double line_height) {
 }
 
 static int take_character(glyph_cursor *at) {
-    const uint8_t *bytes = (const uint8_t *)at->rest;
-    size_t length = bytes[0] < 0x80 ? 1 : bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    int character = length == 1 ? bytes[0] : bytes[0] & 0x7f >> length;
-    length = MIN(length, at->size); /* the text may have been cut short */
-    for (size_t i = 1; i < length; i++) character = character << 6 | (bytes[i] & 0x3f);
+    uint32_t character;
+    size_t length = utf8_read(at->rest, at->size, &character);
+    if (!length) character = UTF8_REPLACEMENT, length = 1; /* the text may have been cut short */
     at->rest += length;
     at->size -= length;
-    return character;
+    return (int)character;
 }
 
 bool typeface_next_glyph(const typeface *font, glyph_cursor *at) {

@@ -7,6 +7,7 @@
 #include "client/credentials.h"
 #include "client/inbox.h"
 #include "protocol/compression.h"
+#include "protocol/copies.h"
 #include "protocol/decode.h"
 #include "protocol/encode.h"
 

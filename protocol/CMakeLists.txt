@@ -9,8 +9,8 @@ set(recording
 list(TRANSFORM recording PREPEND recording/)
 
 add_library(renderwire_protocol STATIC
-  address.c columns.c compression.c decode.c describe.c encode.c error.c message.c quantise.c
-  scanner.c secret.c shared_memory.c table.c text.c values.c ${recording})
+  address.c columns.c compression.c copies.c decode.c describe.c encode.c error.c message.c
+  quantise.c scanner.c secret.c shared_memory.c table.c text.c values.c writer.c ${recording})
 target_link_libraries(renderwire_protocol
   PUBLIC renderwire_base PkgConfig::MSGPACK
   PRIVATE PkgConfig::RECORDING_LIBRARIES Threads::Threads)

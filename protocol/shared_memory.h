@@ -77,22 +77,3 @@ void wire_part_free(wire_part *part, size_t index);
 
 /* What is free before a claim, or with the count of claims, after the last. */
 wire_range wire_part_gap(const wire_part *part, size_t index);
-
-/* ---- Copying in and out ---- */
-
-typedef struct {
-    void *to;
-    wire_span from;
-} wire_copy;
-
-/* A zeroed one is empty. */
-typedef struct {
-    ARRAY(wire_copy) list;
-    size_t size;
-} wire_copies;
-
-/* The list must have room. */
-void wire_copies_add(wire_copies *copies, void *to, wire_span from);
-
-/* Makes them all, on several threads if together they are large, and empties the list. */
-void wire_copies_make(wire_copies *copies);

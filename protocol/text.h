@@ -13,10 +13,6 @@ static inline bool wire_text_is(wire_span text, const char *terminated) {
     return text.size == strlen(terminated) && !memcmp(text.data, terminated, text.size);
 }
 
-/* Reads the character that a text, which is not empty, starts with, and returns its length. That is
- * 0 if it is not well-formed. */
-size_t wire_text_character(wire_span text, uint32_t *code);
-
 /* Whether it is well-formed UTF-8 with no NUL. */
 bool wire_text_valid(wire_span text);
 

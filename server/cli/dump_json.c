@@ -1,6 +1,7 @@
 #include "server/cli/dump_json.h"
 
 #include "base/portable.h"
+#include "base/utf8.h"
 #include "protocol/text.h"
 
 #include <float.h>
@@ -8,13 +9,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { REPLACEMENT_CHARACTER = 0xFFFD };
-
 static uint32_t take_character(const uint8_t **at, const uint8_t *end) {
     uint32_t character;
-    size_t length = wire_text_character((wire_span){*at, end - *at}, &character);
+    size_t length = utf8_read(*at, end - *at, &character);
     *at += MAX(length, 1);
-    return length ? character : REPLACEMENT_CHARACTER;
+    return length ? character : UTF8_REPLACEMENT;
 }
 
 void print_json_text(wire_span text) {

@@ -3,6 +3,7 @@
  * are read can mislead the server about nothing but that client's own data. */
 #pragma once
 
+#include "protocol/copies.h"
 #include "protocol/encode.h"
 #include "protocol/message.h"
 #include "server/block.h"

@@ -4,7 +4,6 @@
 #include <sys/types.h>
 
 double bench_resident_bytes(pid_t pid);
-/* Without the pages of its libraries, which the kernel drops when it likes: that could hide a leak.
- */
+/* Without its libraries' pages, which the kernel drops when it likes. That could hide a leak. */
 double bench_own_bytes(pid_t pid);
 double bench_peak_bytes(pid_t pid);
