@@ -146,3 +146,17 @@ def test_the_graphs_show_traffic_while_the_scene_moves_and_none_at_rest(page, si
     wait_until(move_and_read, lambda rates: rates and all(r.split()[1:2] > ["0"] for r in rates))
     page.await_text("figure:first-child .figure", " ms")
     wait_until(lambda: page.texts("figure:last-child .figure") == ["sim 0 B/s", "page 0 B/s"])
+
+
+def test_half_a_screen_has_room_for_the_names_of_the_world_and_the_camera(page, sim):
+    sim.send("camera.create", id=900, name="eye", position=[0, -5, 0])
+    sim.commit()
+    wait_until(page.find("#camera").is_displayed)
+
+    def widths():
+        return [page.find(menu).rect["width"] for menu in ["#world", "#camera"]]
+
+    page.resize((1920, 1080))
+    roomy = widths()
+    page.resize((960, 1080))
+    assert widths() == roomy
