@@ -2,8 +2,8 @@
  * that is worked out when somebody looks, and only below the marks. Nothing here recurses. */
 #pragma once
 
-#include "base/cache.h"
 #include "base/id_map.h"
+#include "base/prefetch.h"
 #include "server/scene/batch.h"
 #include "server/scene/wind.h"
 
@@ -49,8 +49,7 @@ typedef struct {
 } node_family;
 
 typedef struct {
-    /* Culling reads only the first few, and posing only `flags` to `local`, so each lie together.
-     */
+    /* What culling reads lies together at the start, and what posing touches from `flags` on. */
     batch *look;            /* or NULL */
     uint64_t order;         /* of creation, from 1 */
     node_family *family;    /* or NULL */
@@ -118,7 +117,7 @@ static inline node *graph_node(const graph *tree, uint32_t place) {
 enum { NODES_AHEAD = 24 };
 
 /* From one of a node's fields to the end of a later one. */
-#define node_fetch(soon, first, last) cache_fetch(&(soon)->first, &(soon)->last + 1)
+#define node_fetch(soon, first, last) prefetch_bytes(&(soon)->first, &(soon)->last + 1)
 
 /* Names a node that may go, and whose place may be taken. A zeroed one names none. */
 typedef struct {

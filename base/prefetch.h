@@ -6,7 +6,7 @@
 enum { CACHE_LINE = 64 };
 
 /* Starts to bring in every line of these bytes. For a constant size, it is a few instructions. */
-static inline void cache_fetch(const void *start, const void *end) {
+static inline void prefetch_bytes(const void *start, const void *end) {
     size_t size = (size_t)((const char *)end - (const char *)start);
     for (size_t at = 0; at < size - 1; at += CACHE_LINE)
         __builtin_prefetch((const char *)start + at);
