@@ -1,5 +1,6 @@
 #include "server/scene/mesh.h"
 
+#include "server/scene/deforming.h"
 #include "server/scene/line_shapes.h"
 #include "server/scene/mesh_check.h"
 #include "server/scene/outline.h"
@@ -150,7 +151,9 @@ static bool lay_out_buffers(edit *change, mesh *made, const wire_mesh *args) {
         set_indices(made, from, indices->format.value);
     }
     made->gpu.primitive = (gpu_primitive)args->primitive.value;
-    return true;
+    size_t bounds = deforming_most_bytes(made);
+    return !bounds ||
+           budget_admit(change->client, (budget_usage){.memory = bounds}, &change->error);
 }
 
 static bool lay_out_solid(edit *change, mesh *made, const shape *wanted) {

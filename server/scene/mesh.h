@@ -36,8 +36,8 @@ typedef struct {
     box bounds;
     bool bounds_known, triangles_indexed;
     box_tree *triangle_tree;
+    charge tree_paid;
     outline *as_occluder;
-    charge tree_paid, outline_paid;
     influences *influences;
 
     bool refused; /* it failed at the end of the frame that made it, and draws nothing */

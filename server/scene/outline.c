@@ -1,7 +1,12 @@
 #include "server/scene/outline.h"
 
-#include "server/scene/budget.h"
 #include "server/scene/mesh_reading.h"
+
+#include <stdatomic.h>
+
+/* Anybody's picture makes outlines, so no client pays for them, and the process has a bound. */
+enum { MOST_OUTLINE_BYTES = 128 << 20 };
+static atomic_size_t outline_bytes;
 
 /* Edges are matched by position, because a hard edge's two sides share no vertices. */
 typedef struct {
@@ -40,23 +45,26 @@ const outline *mesh_outline(mesh *of) {
     if (of->as_occluder) return of->as_occluder;
     size_t count = mesh_triangle_count(of);
     size_t size = sizeof(outline) + count * sizeof(outline_triangle);
-    if (!budget_ask(&of->outline_paid, of->base.paid.payer, size)) return NULL;
-    outline *made = of->as_occluder = calloc(1, size);
+    if (outline_bytes + size > MOST_OUTLINE_BYTES) return NULL;
+    outline *made = calloc(1, size);
     edge *edges = malloc(3 * count * sizeof *edges);
     if (made && edges) {
         for (uint32_t i = 0; i < count; i++)
             made->triangle_count +=
                 mesh_triangle(of, i, made->triangles[made->triangle_count].corners);
         link_neighbours(made, edges);
+        made->size = (uint32_t)size;
+        outline_bytes += size;
+        of->as_occluder = made;
     } else {
-        mesh_forget_outline(of);
+        free(made);
     }
     free(edges);
     return of->as_occluder;
 }
 
 void mesh_forget_outline(mesh *of) {
+    if (of->as_occluder) outline_bytes -= of->as_occluder->size;
     free(of->as_occluder);
     of->as_occluder = NULL;
-    charge_end(&of->outline_paid);
 }

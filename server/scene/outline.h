@@ -11,10 +11,10 @@ typedef struct {
 } outline_triangle;
 
 struct outline {
-    uint32_t triangle_count;
+    uint32_t size, triangle_count; /* the first in bytes */
     outline_triangle triangles[];
 };
 
-/* Made on first use. The mesh must be small enough. NULL if its owner has no room for it. */
+/* Made on first use. The mesh must be small enough. NULL if there is no room for it. */
 const outline *mesh_outline(mesh *of);
 void mesh_forget_outline(mesh *of);

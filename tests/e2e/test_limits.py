@@ -200,28 +200,30 @@ def test_a_ray_that_needs_too_large_a_tree_is_refused():
 def test_meshes_that_share_a_buffer_each_pay_for_the_bounds_of_their_bones():
     formats = {"position": "f32x3", "bones": "u16x4", "weights": "f32x4"}
     vertices = {name: {"buffer": 1, "format": each, "stride": 16} for name, each in formats.items()}
-    with limited("--max-client-memory", "4M") as server, server.connect() as client:
+    with limited("--max-client-memory", "4M") as server, server.connect(name="a") as client:
         client.send("buffer.create", id=1, size=3 * 16)
         for id in range(100, 130):
             client.send("mesh.create", id=id, vertices=vertices)
         refused = client.commit_errors()
         assert_names(refused[0], "client_memory")
-        assert refused[0]["id"] - 100 == pytest.approx(4 * MIB / 197_000, abs=1)
+        assert refused[0]["id"] - 100 >= 20  # of 197 KB each
+        assert usage(client, "a")[1] <= 4 * MIB
 
 
-def test_a_mesh_pays_for_hiding_others_until_it_goes(null_server):
-    with null_server.connect(name="a") as client:
-        client.send("mesh.create", id=1, shape="sphere", segments=24, size=[6] * 3)
-        client.send("node.create", id=2, mesh=1)
-        client.send("node.create", id=3, mesh=1, parent=2)
-        triangles = show(client, culling="frustum").stats["triangles"] // 2
-        before = usage(client, "a")[1]
-        show(client, culling="occlusion")
-        assert usage(client, "a")[1] - before == pytest.approx(80 * triangles, abs=64)
-        client.send("destroy", id=2)
-        client.send("destroy", id=1)
-        client.commit()
-        assert usage(client, "a")[1] < 40 * triangles
+def test_meshes_hide_others_until_the_memory_for_that_is_spent(null_server):
+    def hides(id):
+        client.send("mesh.create", id=id, shape="sphere", segments=32, size=[6] * 3)
+        client.send("node.update", id=1, mesh=id)
+        return show(client, culling="occlusion").stats["objects_occluded"] == 1
+
+    with furnish(null_server.connect()) as client:
+        client.send("node.create", id=1)
+        add_square(client, 2)
+        refused = next(id for id in range(10_000, 13_000) if not hides(id))
+        triangles = show(client).stats["triangles"] - 2
+        assert refused - 10_000 == 128 * MIB // (8 + 80 * triangles)
+        client.send("destroy", id=10_000)
+        assert hides(refused + 1)
 
 
 def test_at_the_limit_a_client_can_rewrite_shrink_destroy_and_look():
