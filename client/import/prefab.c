@@ -68,6 +68,21 @@ static rw_buffer add_buffer(rw_client *draft, rw_buffer_kind kind, const void *d
     return rw_buffer_create(draft, &(rw_buffer_desc){.kind = kind, .data = {data, size}});
 }
 
+/* The server charges less for bones that are named in 8 bits. False if they do not fit in that. */
+static bool add_narrow_bones(rw_client *draft, const model_mesh *mesh, rw_attribute *bones) {
+    const uint16_t *wide = mesh->columns[MODEL_BONES];
+    size_t count = 4 * mesh->vertex_count, done = 0;
+    uint8_t *narrow = wide && count ? malloc(count) : NULL;
+    for (; narrow && done < count && wide[done] <= UINT8_MAX; done++)
+        narrow[done] = (uint8_t)wide[done];
+    bool fits = narrow && done == count;
+    if (fits)
+        *bones = (rw_attribute){.buffer = add_buffer(draft, RW_VERTEX_BUFFER, narrow, count),
+                                .format = RW_FORMAT_U8X4};
+    free(narrow);
+    return fits;
+}
+
 static rw_mesh add_mesh(rw_client *draft, const model_mesh *mesh) {
     rw_mesh_desc desc = {
         .primitive = mesh->primitive,
@@ -86,8 +101,9 @@ static rw_mesh add_mesh(rw_client *draft, const model_mesh *mesh) {
     };
     for (int set = 0; set < RW_MAX_UV_SETS; set++) attributes[MODEL_UV0 + set] = &desc.uv[set];
     for (int i = 0; i < MODEL_ATTRIBUTE_COUNT; i++)
-        attributes[i]->buffer = add_buffer(draft, RW_VERTEX_BUFFER, mesh->columns[i],
-                                           mesh->vertex_count * model_attribute_size(mesh, i));
+        if (i != MODEL_BONES || !add_narrow_bones(draft, mesh, &desc.bones))
+            attributes[i]->buffer = add_buffer(draft, RW_VERTEX_BUFFER, mesh->columns[i],
+                                               mesh->vertex_count * model_attribute_size(mesh, i));
     return rw_mesh_create(draft, &desc);
 }
 

@@ -47,8 +47,8 @@ class Shown:
 
     def height(self, x, y):
         """The greatest Z of any triangle there, or None."""
-        hit = self.client.call("raycast", origin=[x, y, 100], direction=[0, 0, -1])
-        return hit and 100 - hit["distance"]
+        hit = self.client.call("raycast", origin=[x, y, 1000], direction=[0, 0, -1])
+        return hit and 1000 - hit["distance"]
 
     def has_corner(self, x, y, inwards):
         """Whether the outline seen along Z reaches (x, y), from that direction, and no farther."""

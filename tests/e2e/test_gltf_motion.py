@@ -83,13 +83,13 @@ def test_instances_morph_together(client, tmp_path):
     assert [shown.height(0.1, 0.1), shown.height(5.1, 3.1)] == approx([10, 11], abs=1e-4)
 
 
-def skinned(joint_count=6):
+def skinned(joint_count=6, strongest=5):
     """Joint N lies at a height of 10 N, was bound at N, and is outside the scene."""
     file = Gltf(scenes=[{"nodes": [0]}])
     attributes = {
         "JOINTS_0": file.rows([(0, 1, 2, 3)] * 3, "u1"),
         "WEIGHTS_0": file.rows([(5, 20, 10, 40)] * 3, "u1", normalized=True),
-        "JOINTS_1": file.rows([(4, 5, 999, 0)] * 3, "u2"),
+        "JOINTS_1": file.rows([(4, strongest, 999, 0)] * 3, "u2"),
         "WEIGHTS_1": file.rows([(60 / 255, 80 / 255, 0, 0)] * 3),
     }
     file.shape(file.primitive(attributes=attributes), skin=0, translation=[50, 50, 50])
@@ -99,9 +99,10 @@ def skinned(joint_count=6):
     return file
 
 
-def test_the_four_strongest_joints_move_a_vertex_wherever_its_node_is(client, tmp_path):
-    shown = Shown(client, skinned().save(tmp_path), tmp_path)
-    mean = (1 * 20 + 3 * 40 + 4 * 60 + 5 * 80) / 200
+@pytest.mark.parametrize("last", [5, 255, 256])
+def test_the_four_strongest_joints_move_a_vertex_wherever_its_node_is(client, tmp_path, last):
+    shown = Shown(client, skinned(last + 1, last).save(tmp_path), tmp_path)
+    mean = (1 * 20 + 3 * 40 + 4 * 60 + last * 80) / 200
     assert shown.height(0.1, 0.1) == approx(9 * mean, abs=1e-3)
 
 
