@@ -7,6 +7,11 @@
 
 static bool check_request(model_loader *loader) {
     const rw_model_desc *desc = loader->desc;
+    for (size_t i = 0; i < COUNT_OF(desc->reserved); i++)
+        if (desc->reserved[i])
+            return loader_fail(
+                loader, RW_ERR_UNSUPPORTED,
+                "`reserved` is not zero; zero the descriptor, or use a later library");
     if (desc->up > RW_UP_Z)
         return loader_fail(loader, RW_ERR_BAD_ARGUMENT, "`up` is %u, which is no rw_up", desc->up);
     if (!isfinite(desc->unit) || desc->unit < 0)

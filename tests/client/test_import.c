@@ -137,6 +137,12 @@ TEST(a_texture_is_loaded_from_a_file) {
     assert_contains(error.message, path);
 }
 
+TEST(a_request_from_a_later_release_is_refused) {
+    rw_error error;
+    assert_null(rw_model_load(&(rw_model_desc){.path = "any.obj", .reserved[15] = 1}, &error));
+    assert_int_equal(error.code, RW_ERR_UNSUPPORTED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(copies_have_their_own_poses_and_outlive_their_prefab),
@@ -145,6 +151,7 @@ int main(void) {
         stage_test(a_unit_scales_the_model),
         cmocka_unit_test(a_summary_counts_and_bounds_the_model_with_no_server),
         stage_test(a_model_over_the_message_limit_is_refused_before_anything_is_sent),
+        cmocka_unit_test(a_request_from_a_later_release_is_refused),
     };
     return stage_run(tests);
 }
