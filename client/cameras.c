@@ -43,7 +43,8 @@ static uint32_t described_fields(const rw_camera_desc *desc) {
            bit_if(vec3_given(desc->position), RW_CAMERA_POSITION) |
            bit_if(aimed, RW_CAMERA_TARGET) | bit_if(vec3_given(desc->up), RW_CAMERA_UP) |
            bit_if(quat_given(desc->rotation), RW_CAMERA_ROTATION) |
-           bit_if(desc->axes, RW_CAMERA_AXES) | bit_if(desc->fov_y_degrees != 0, RW_CAMERA_FOV_Y) |
+           bit_if(desc->axes, RW_CAMERA_AXES) |
+           bit_if(desc->fov_y_degrees != 0, RW_CAMERA_FOV_Y_DEGREES) |
            bit_if(desc->ortho_height != 0, RW_CAMERA_ORTHO_HEIGHT) |
            bit_if(intrinsics_given(&desc->intrinsics), RW_CAMERA_INTRINSICS) |
            bit_if(desc->layers, RW_CAMERA_LAYERS) |
@@ -64,7 +65,7 @@ static void fill_args(rwi_camera_args *args, const rw_camera_desc *desc, field_m
         .up = MASKED(mask, RW_CAMERA_UP, XYZ(desc->up)),
         .rotation_xyzw = MASKED(mask, RW_CAMERA_ROTATION, XYZW(desc->rotation)),
         .axes = MASKED(mask, RW_CAMERA_AXES, desc->axes),
-        .fov_y_degrees = MASKED(mask, RW_CAMERA_FOV_Y, desc->fov_y_degrees),
+        .fov_y_degrees = MASKED(mask, RW_CAMERA_FOV_Y_DEGREES, desc->fov_y_degrees),
         .ortho_height = MASKED(mask, RW_CAMERA_ORTHO_HEIGHT, desc->ortho_height),
         .intrinsics = MASKED(mask, RW_CAMERA_INTRINSICS, &args->intrinsics),
         .layers = MASKED(mask, RW_CAMERA_LAYERS, desc->layers),

@@ -10,7 +10,7 @@ static void read_found(rw_client *client, const wire_args *result, void *out) {
         .camera = found->camera.value,
         .light = found->light.value,
         .label = found->label.value,
-        .client = rwi_lend_text(client, found->client.value),
+        .client = rwi_result_text(client, found->client.value),
         .key = found->key.value,
     };
 }
@@ -21,8 +21,8 @@ rw_status rw_node_find(rw_client *client, const char *path, rw_node_info *info) 
 }
 
 static const char *const *lend_names(rw_client *client, wire_span packed, size_t count) {
-    const char *text = rwi_lend_text(client, packed);
-    const char **names = rwi_lend(client, count * sizeof *names);
+    const char *text = rwi_result_text(client, packed);
+    const char **names = rwi_result_room(client, count * sizeof *names);
     if (!text || !names) return NULL;
     size_t row = 0;
     for (size_t at = 0; at < packed.size && row < count; at += strlen(text + at) + 1)
@@ -38,17 +38,17 @@ static void read_tree(rw_client *client, const wire_args *result, void *out) {
     size_t count = tree->ids.value.count;
     *(rw_tree *)out = (rw_tree){
         .count = count,
-        .id = rwi_lend_column(client, tree->ids, count, sizeof(uint32_t)),
-        .parent = rwi_lend_column(client, tree->parent, count, sizeof(uint32_t)),
-        .label = rwi_lend_column(client, tree->label, count, sizeof(uint32_t)),
-        .flags = rwi_lend_column(client, tree->flags, count, sizeof(uint8_t)),
+        .id = rwi_result_column(client, tree->ids, count, sizeof(uint32_t)),
+        .parent = rwi_result_column(client, tree->parent, count, sizeof(uint32_t)),
+        .label = rwi_result_column(client, tree->label, count, sizeof(uint32_t)),
+        .flags = rwi_result_column(client, tree->flags, count, sizeof(uint8_t)),
         .name = lend_names(client, tree->names.value, count),
-        .key = rwi_lend_column(client, tree->keys, count, sizeof(rw_key)),
+        .key = rwi_result_column(client, tree->keys, count, sizeof(rw_key)),
     };
 }
 
 rw_status rw_node_tree(rw_client *client, rw_ref top, uint32_t depth, rw_tree *tree) {
-    wire_subtree args = {.depth = GIVEN_IF(depth != RW_ALL_LEVELS, depth)};
+    wire_subtree args = {.depth = GIVEN_IF(depth != RW_ANY_DEPTH, depth)};
     rw_status status = rwi_reference_of(client, WIRE_NODE_TREE, top, &args.node);
     return rwi_query(client, status, WIRE_NODE_TREE, &args, read_tree, tree);
 }
@@ -80,10 +80,10 @@ static void read_details(rw_client *client, const wire_args *result, void *out) 
     *(rw_node_details *)out = (rw_node_details){
         .key = fields->key.value,
         .id = fields->id.value,
-        .path = rwi_lend_text(client, fields->path.value),
-        .name = rwi_lend_text(client, fields->name.value),
-        .client = rwi_lend_text(client, fields->client.value),
-        .kind = rwi_lend_text(client, fields->kind.value),
+        .path = rwi_result_text(client, fields->path.value),
+        .name = rwi_result_text(client, fields->name.value),
+        .client = rwi_result_text(client, fields->client.value),
+        .kind = rwi_result_text(client, fields->kind.value),
         .label = fields->label.value,
         .layers = fields->layers.value,
         .color = {(float)rgba[0], (float)rgba[1], (float)rgba[2], (float)rgba[3], .exact = true},

@@ -1,6 +1,6 @@
 #include "client/fields.h"
 
-_Static_assert((int)RW_LIGHT_SPOT == WIRE_LIGHT_SPOT,
+_Static_assert((int)RW_SPOT_LIGHT == WIRE_LIGHT_SPOT,
                "the header lists choices in the table's order");
 
 /* The fields for which zero is not a value but "none". */

@@ -106,7 +106,7 @@ rw_status rw_animation_update(rw_client *client, rw_node node, uint32_t fields,
 rw_status rw_animation_stop(rw_client *client, rw_node node, uint32_t layer, double fade) {
     wire_animation args = {
         .id = WIRE_GIVEN(node.id),
-        .layer = GIVEN_IF(layer != RW_ALL_LAYERS, layer),
+        .layer = GIVEN_IF(layer != RW_ALL_ANIMATIONS, layer),
         .fade = UNLESS_ZERO(fade),
     };
     return rwi_notify(client, WIRE_ANIMATION_STOP, &args);

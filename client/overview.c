@@ -3,9 +3,9 @@
 
 static const rw_world_summary *lend_worlds(rw_client *client, wire_rows list) {
     const wire_world_summary *rows = list.data;
-    rw_world_summary *worlds = rwi_lend(client, list.count * sizeof *worlds);
+    rw_world_summary *worlds = rwi_result_room(client, list.count * sizeof *worlds);
     for (size_t i = 0; worlds && i < list.count; i++)
-        worlds[i] = (rw_world_summary){.name = rwi_lend_text(client, rows[i].name.value),
+        worlds[i] = (rw_world_summary){.name = rwi_result_text(client, rows[i].name.value),
                                        .nodes = rows[i].nodes.value,
                                        .frame = rows[i].frame.value};
     return worlds;
@@ -13,12 +13,12 @@ static const rw_world_summary *lend_worlds(rw_client *client, wire_rows list) {
 
 static const rw_client_summary *lend_clients(rw_client *client, wire_rows list) {
     const wire_client_summary *rows = list.data;
-    rw_client_summary *clients = rwi_lend(client, list.count * sizeof *clients);
+    rw_client_summary *clients = rwi_result_room(client, list.count * sizeof *clients);
     for (size_t i = 0; clients && i < list.count; i++)
         clients[i] = (rw_client_summary){
             .number = rows[i].number.value,
-            .name = rwi_lend_text(client, rows[i].name.value),
-            .world = wire_has(rows[i].world) ? rwi_lend_text(client, rows[i].world.value) : NULL,
+            .name = rwi_result_text(client, rows[i].name.value),
+            .world = wire_has(rows[i].world) ? rwi_result_text(client, rows[i].world.value) : NULL,
             .connected = rows[i].connected.value,
             .suspended = rows[i].suspended.value,
             .viewer = rows[i].viewer.value,
@@ -36,11 +36,11 @@ static const rw_client_summary *lend_clients(rw_client *client, wire_rows list) 
 
 static const rw_control_summary *lend_controls(rw_client *client, wire_rows list) {
     const wire_control *rows = list.data;
-    rw_control_summary *controls = rwi_lend(client, list.count * sizeof *controls);
+    rw_control_summary *controls = rwi_result_room(client, list.count * sizeof *controls);
     for (size_t i = 0; controls && i < list.count; i++)
         controls[i] =
             (rw_control_summary){.client = rows[i].client.value,
-                                 .control = {.name = rwi_lend_text(client, rows[i].name.value),
+                                 .control = {.name = rwi_result_text(client, rows[i].name.value),
                                              .kind = rows[i].kind.value,
                                              .value = rows[i].value.value,
                                              .min = rows[i].min.value,
@@ -51,16 +51,16 @@ static const rw_control_summary *lend_controls(rw_client *client, wire_rows list
 
 static const rw_refusal *lend_refusals(rw_client *client, wire_rows list) {
     const wire_refusal *rows = list.data;
-    rw_refusal *refusals = rwi_lend(client, list.count * sizeof *refusals);
+    rw_refusal *refusals = rwi_result_room(client, list.count * sizeof *refusals);
     for (size_t i = 0; refusals && i < list.count; i++) {
         const wire_fault *fault = OR_DEFAULTS(wire_fault, rows[i].error.value);
         refusals[i] = (rw_refusal){
             .number = rows[i].number.value,
             .client = rows[i].client.value,
-            .name = rwi_lend_text(client, rows[i].name.value),
-            .code = rwi_lend_text(client, fault->code.value),
-            .command = rwi_lend_text(client, fault->command.value),
-            .message = rwi_lend_text(client, fault->message.value),
+            .name = rwi_result_text(client, rows[i].name.value),
+            .code = rwi_result_text(client, fault->code.value),
+            .command = rwi_result_text(client, fault->command.value),
+            .message = rwi_result_text(client, fault->message.value),
         };
     }
     return refusals;

@@ -43,10 +43,10 @@ rw_node rw_node_bind(rw_client *client, rw_node copy, const char *name) {
 
 static const rw_clip_info *lend_clips(rw_client *client, wire_rows list) {
     const wire_clip_summary *fields = list.data;
-    rw_clip_info *clips = rwi_lend(client, list.count * sizeof *clips);
+    rw_clip_info *clips = rwi_result_room(client, list.count * sizeof *clips);
     for (size_t i = 0; clips && i < list.count; i++)
         clips[i] = (rw_clip_info){
-            .name = rwi_lend_text(client, fields[i].name.value),
+            .name = rwi_result_text(client, fields[i].name.value),
             .duration = fields[i].duration.value,
         };
     return clips;
@@ -54,10 +54,10 @@ static const rw_clip_info *lend_clips(rw_client *client, wire_rows list) {
 
 static const rw_joint *lend_joints(rw_client *client, wire_rows list) {
     const wire_joint *fields = list.data;
-    rw_joint *joints = rwi_lend(client, list.count * sizeof *joints);
+    rw_joint *joints = rwi_result_room(client, list.count * sizeof *joints);
     for (size_t i = 0; joints && i < list.count; i++)
         joints[i] = (rw_joint){
-            .name = rwi_lend_text(client, fields[i].name.value),
+            .name = rwi_result_text(client, fields[i].name.value),
             .kind = fields[i].kind.value,
             .axis = vec3_of(fields[i].axis),
             .limited = wire_has(fields[i].min) && wire_has(fields[i].max),

@@ -23,30 +23,30 @@ rw_status rwi_query_sized(rw_client *client, rw_status status, wire_command_id c
     return status;
 }
 
-void *rwi_lend(rw_client *client, size_t size) {
+void *rwi_result_room(rw_client *client, size_t size) {
     rwi_block *block = rwi_blocks_add(&client->lent[client->awaited.command], size);
     if (block) return block->items;
     rwi_fail(client, RW_ERR_MEMORY, "there is not enough memory for the server's answer");
     return NULL;
 }
 
-const char *rwi_lend_text(rw_client *client, wire_span text) {
-    char *copy = rwi_lend(client, text.size + 1);
+const char *rwi_result_text(rw_client *client, wire_span text) {
+    char *copy = rwi_result_room(client, text.size + 1);
     if (!copy) return NULL;
     if (text.size) memcpy(copy, text.data, text.size);
     copy[text.size] = '\0';
     return copy;
 }
 
-const void *rwi_lend_column(rw_client *client, wire_column_slot column, size_t rows,
-                            size_t row_size) {
+const void *rwi_result_column(rw_client *client, wire_column_slot column, size_t rows,
+                              size_t row_size) {
     if (column.value.count != rows) {
         rwi_fail(client, RW_ERR_MALFORMED, "%s answered %s with a column of %zu rows, not %zu",
                  client->address.text, wire_commands[client->awaited.command].name,
                  column.value.count, rows);
         return NULL;
     }
-    void *copy = rwi_lend(client, rows * row_size);
+    void *copy = rwi_result_room(client, rows * row_size);
     if (copy && rows) memcpy(copy, column.value.data, rows * row_size);
     return copy;
 }

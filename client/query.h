@@ -16,10 +16,10 @@ rw_status rwi_query_sized(rw_client *client, rw_status status, wire_command_id c
 
 /* For readers. What these return lasts until the same command is next answered. They return NULL
  * after ending the connection, if memory ran out or the column does not have `rows` rows. */
-void *rwi_lend(rw_client *client, size_t size);
-const char *rwi_lend_text(rw_client *client, wire_span text);
-const void *rwi_lend_column(rw_client *client, wire_column_slot column, size_t rows,
-                            size_t row_size);
+void *rwi_result_room(rw_client *client, size_t size);
+const char *rwi_result_text(rw_client *client, wire_span text);
+const void *rwi_result_column(rw_client *client, wire_column_slot column, size_t rows,
+                              size_t row_size);
 
 /* Fills `slot` with the node that `ref` names, if any. */
 rw_status rwi_reference_of(rw_client *client, wire_command_id command, rw_ref ref,

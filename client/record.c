@@ -3,7 +3,7 @@
 
 static void read_recording(rw_client *client, const wire_args *result, void *out) {
     *(rw_record_result *)out = (rw_record_result){
-        .name = rwi_lend_text(client, result->recording.name.value),
+        .name = rwi_result_text(client, result->recording.name.value),
         .frames = result->recording.frames.value,
         .bytes = result->recording.bytes.value,
     };

@@ -35,10 +35,10 @@ static void read_hits(rw_client *client, const wire_args *result, void *out) {
     size_t count = hits->distance.value.count;
     *(rw_hits *)out = (rw_hits){
         .count = count,
-        .distance = rwi_lend_column(client, hits->distance, count, sizeof(float)),
-        .normal = rwi_lend_column(client, hits->normal, count, sizeof(float[3])),
-        .label = rwi_lend_column(client, hits->label, count, sizeof(uint32_t)),
-        .instance = rwi_lend_column(client, hits->instance, count, sizeof(uint32_t)),
+        .distance = rwi_result_column(client, hits->distance, count, sizeof(float)),
+        .normal = rwi_result_column(client, hits->normal, count, sizeof(float[3])),
+        .label = rwi_result_column(client, hits->label, count, sizeof(uint32_t)),
+        .instance = rwi_result_column(client, hits->instance, count, sizeof(uint32_t)),
     };
 }
 
@@ -93,10 +93,10 @@ static void read_objects(rw_client *client, const wire_args *result, void *out) 
     size_t count = objects->ids.value.count;
     *(rw_objects *)out = (rw_objects){
         .count = count,
-        .id = rwi_lend_column(client, objects->ids, count, sizeof(uint32_t)),
-        .own = rwi_lend_column(client, objects->own, count, sizeof(uint8_t)),
-        .label = rwi_lend_column(client, objects->label, count, sizeof(uint32_t)),
-        .instance = rwi_lend_column(client, objects->instance, count, sizeof(uint32_t)),
+        .id = rwi_result_column(client, objects->ids, count, sizeof(uint32_t)),
+        .own = rwi_result_column(client, objects->own, count, sizeof(uint8_t)),
+        .label = rwi_result_column(client, objects->label, count, sizeof(uint32_t)),
+        .instance = rwi_result_column(client, objects->instance, count, sizeof(uint32_t)),
     };
 }
 

@@ -3,10 +3,10 @@
 
 static const rw_figure *lend_figures(rw_client *client, wire_rows list) {
     const wire_figure *fields = list.data;
-    rw_figure *figures = rwi_lend(client, list.count * sizeof *figures);
+    rw_figure *figures = rwi_result_room(client, list.count * sizeof *figures);
     for (size_t i = 0; figures && i < list.count; i++)
         figures[i] = (rw_figure){
-            .name = rwi_lend_text(client, fields[i].name.value),
+            .name = rwi_result_text(client, fields[i].name.value),
             .latest = fields[i].latest.value,
             .mean = fields[i].mean.value,
             .max = fields[i].max.value,
@@ -16,11 +16,11 @@ static const rw_figure *lend_figures(rw_client *client, wire_rows list) {
 
 static const rw_advice *lend_advice(rw_client *client, wire_rows list) {
     const wire_advice *fields = list.data;
-    rw_advice *advice = rwi_lend(client, list.count * sizeof *advice);
+    rw_advice *advice = rwi_result_room(client, list.count * sizeof *advice);
     for (size_t i = 0; advice && i < list.count; i++)
         advice[i] = (rw_advice){
-            .code = rwi_lend_text(client, fields[i].code.value),
-            .message = rwi_lend_text(client, fields[i].message.value),
+            .code = rwi_result_text(client, fields[i].code.value),
+            .message = rwi_result_text(client, fields[i].message.value),
         };
     return advice;
 }

@@ -55,7 +55,7 @@ static void add_room(rw_client *client, double size, double floor) {
     rw_light_create(
         client,
         &(rw_light_desc){.direction = {-1, 0.6, -0.2}, .intensity = 0.25, .no_shadows = true});
-    rw_light_create(client, &(rw_light_desc){RW_LIGHT_AMBIENT, .intensity = 0.2});
+    rw_light_create(client, &(rw_light_desc){RW_AMBIENT_LIGHT, .intensity = 0.2});
 }
 
 /* Frames the robot as it stands now. */

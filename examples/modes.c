@@ -118,7 +118,7 @@ int main(int argc, char **argv) {
     show_together(&page);
 
     rw_light_create(client, &(rw_light_desc){.direction = {0.45, -0.6, -0.66}, .no_shadows = true});
-    rw_light_create(client, &(rw_light_desc){RW_LIGHT_AMBIENT, .intensity = 0.25});
+    rw_light_create(client, &(rw_light_desc){RW_AMBIENT_LIGHT, .intensity = 0.25});
     rw_set_time(client, 0.5);
     rw_commit(client);
 

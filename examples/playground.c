@@ -163,7 +163,7 @@ static void build_arena(rw_client *client) {
                                              .intensity = 0.8,
                                              .shadow_resolution = 1024});
     rw_light_create(client,
-                    &(rw_light_desc){.name = "sky", .kind = RW_LIGHT_AMBIENT, .intensity = 0.3});
+                    &(rw_light_desc){.name = "sky", .kind = RW_AMBIENT_LIGHT, .intensity = 0.3});
 }
 
 static scene build(rw_client *client) {

@@ -53,6 +53,6 @@ void horizon_light(rw_client *client, double shadow_distance) {
                                              .color = rw_rgb(1, 0.93f, 0.78f),
                                              .intensity = 1.25,
                                              .shadow_distance = shadow_distance});
-    rw_light_create(client, &(rw_light_desc){RW_LIGHT_AMBIENT, "sky",
+    rw_light_create(client, &(rw_light_desc){RW_AMBIENT_LIGHT, "sky",
                                              .color = rw_rgb(0.76f, 0.86f, 1), .intensity = 0.42});
 }

@@ -76,7 +76,7 @@ void render_view_add_lights(const render_view *view, const rw_bounds *bounds, rw
         {.direction = {0.15, 0.8, -0.9}, .intensity = 0.85, .shadow_softness = 4},
         {.direction = {-1, 0.05, -0.2}, .intensity = 0.3, .no_shadows = true},
         {.direction = {0.2, -1, -0.5}, .intensity = 0.2, .no_shadows = true},
-        {.kind = RW_LIGHT_AMBIENT, .intensity = 0.22},
+        {.kind = RW_AMBIENT_LIGHT, .intensity = 0.22},
     };
     render_view side = view->has_position ? side_of(render_view_placed(view, bounds)) : *view;
     basis usual = basis_of(&USUAL), axes = basis_of(&side);

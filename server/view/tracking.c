@@ -111,7 +111,7 @@ void viewer_look_through(viewer *of, rw_key camera) {
 
 void viewer_next_camera(viewer *of) {
     rw_tree tree;
-    if (!viewer_succeeded(of, rw_node_tree(of->client, RW_WORLD, RW_ALL_LEVELS, &tree))) return;
+    if (!viewer_succeeded(of, rw_node_tree(of->client, RW_WORLD, RW_ANY_DEPTH, &tree))) return;
     viewer_camera own = of->state.camera;
     bool passed = !own.through;
     for (size_t row = 0; row < tree.count; row++) {

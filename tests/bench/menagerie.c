@@ -57,8 +57,8 @@ static void add_skins(menagerie *scene, rw_node root, const float *noise, size_t
         rw_node_create(scene->client,
                        &(rw_node_desc){.parent = root, .mesh = ball, .skin = skins[i]});
     rw_wind_update(scene->client, RW_WIND_STRENGTH, &(rw_wind_desc){.strength = 1});
-    (void)MAKE(light, .kind = RW_LIGHT_DIRECTIONAL, .shadow_resolution = 64 << scene->variant % 2);
-    (void)MAKE(light, .kind = RW_LIGHT_POINT, .position = {0, 0, 3});
+    (void)MAKE(light, .kind = RW_DIRECTIONAL_LIGHT, .shadow_resolution = 64 << scene->variant % 2);
+    (void)MAKE(light, .kind = RW_POINT_LIGHT, .position = {0, 0, 3});
 }
 
 static void add_writing(menagerie *scene, size_t serial) {

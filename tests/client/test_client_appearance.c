@@ -167,7 +167,7 @@ TEST(lights_are_created_changed_and_destroyed) {
     assert_int_equal(look_at(s, 0, 0), BLACK);
 
     rw_node arm = rw_node_create(s->client, &(rw_node_desc){.position = {2, 0, 0}});
-    rw_light_desc spot = {.kind = RW_LIGHT_SPOT,
+    rw_light_desc spot = {.kind = RW_SPOT_LIGHT,
                           .parent = arm,
                           .position = {0, 0, 2},
                           .inner_degrees = 20,

@@ -231,7 +231,7 @@ TEST(nonsense_ends_the_connection_and_says_why) {
 
 static rw_status list_tree(rw_client *client) {
     rw_tree tree;
-    rw_status status = rw_node_tree(client, RW_WORLD, RW_ALL_LEVELS, &tree);
+    rw_status status = rw_node_tree(client, RW_WORLD, RW_ANY_DEPTH, &tree);
     assert_int_equal(tree.count, 0);
     return status;
 }

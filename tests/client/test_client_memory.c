@@ -53,7 +53,7 @@ static bool draw_a_square(rw_error *error) {
     rw_report report;
     bool drawn = !rw_commit_wait(client, NULL) && !rw_describe(client, &table) &&
                  !rw_render(client, &two_views, &s.picture) &&
-                 !rw_node_tree(client, RW_WORLD, RW_ALL_LEVELS, &tree) &&
+                 !rw_node_tree(client, RW_WORLD, RW_ANY_DEPTH, &tree) &&
                  !rw_query_stats(client, RW_THIS_WORLD, &report) &&
                  !rw_render(client, &shot, &s.picture);
     if (drawn) assert_int_equal(color_at(&s, 2, 0), WHITE);

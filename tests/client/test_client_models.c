@@ -221,7 +221,7 @@ TEST(a_copy_plays_clips_by_name_or_index_on_the_clients_clock) {
     assert_at(s, 51, cart, 1.5, 0.5);
     rw_animation_stop(s->client, copy, 0, 0);
     assert_at(s, 52, cart, 0, 0.5);
-    rw_animation_stop(s->client, copy, RW_ALL_LAYERS, 0);
+    rw_animation_stop(s->client, copy, RW_ALL_ANIMATIONS, 0);
     assert_at(s, 53, cart, 0, 0);
 }
 

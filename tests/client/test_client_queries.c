@@ -86,7 +86,7 @@ TEST(the_tree_lists_parents_first_and_outlasts_other_queries) {
 
     rw_tree tree;
     rw_node_info info;
-    assert_ok(s->client, rw_node_tree(s->client, RW_WORLD, RW_ALL_LEVELS, &tree));
+    assert_ok(s->client, rw_node_tree(s->client, RW_WORLD, RW_ANY_DEPTH, &tree));
     assert_ok(s->client, rw_node_find(s->client, tree.name[0], &info));
     enum { SEEN = RW_TREE_VISIBLE | RW_TREE_SHOWN | RW_TREE_OWN };
     assert_int_equal(tree.count, 3);
@@ -110,7 +110,7 @@ TEST(an_empty_world_gives_empty_answers) {
     rw_bounds bounds;
     rw_objects objects;
     rw_hits hits;
-    assert_ok(client, rw_node_tree(client, RW_WORLD, RW_ALL_LEVELS, &tree));
+    assert_ok(client, rw_node_tree(client, RW_WORLD, RW_ANY_DEPTH, &tree));
     assert_ok(client, rw_node_bounds(client, RW_WORLD, &bounds));
     assert_ok(client, rw_query_frustum(client, NULL, &objects));
     assert_ok(client, rw_raycast_batch(client, NULL, &hits));

@@ -10,7 +10,7 @@ TEST(keys_name_nodes_for_queries_cameras_and_aids) {
     stage_commit(s);
     rw_key key = stage_key(s, "far"), beside = stage_key(s, "beside");
     rw_tree tree;
-    assert_ok(s->client, rw_node_tree(s->client, RW_WORLD, RW_ALL_LEVELS, &tree));
+    assert_ok(s->client, rw_node_tree(s->client, RW_WORLD, RW_ANY_DEPTH, &tree));
     assert_int_equal(tree.key[1], beside);
     rw_node_details details;
     assert_ok(s->client, rw_node_describe(s->client, rw_ref_key(key), &details));

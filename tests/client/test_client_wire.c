@@ -176,7 +176,7 @@ TEST(materials_and_stages_carry_every_field) {
 
 TEST(lights_and_marks_carry_every_field) {
     rw_client *client = *state;
-    rw_light_desc light = {RW_LIGHT_POINT,       "a",
+    rw_light_desc light = {RW_POINT_LIGHT,       "a",
                            .parent_path = "b",   .color = rw_rgb(1, 0, 0),
                            .range = 2,           .shadow_distance = 3,
                            .hard_shadows = true, .shadow_resolution = 4,

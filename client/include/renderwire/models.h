@@ -138,7 +138,7 @@ enum {
     RW_ANIMATION_WEIGHT = 1 << 3,
 };
 
-#define RW_ALL_LAYERS UINT32_MAX
+#define RW_ALL_ANIMATIONS UINT32_MAX
 
 /* Starts a clip on a node that holds a copy of a prefab, or with `desc->clip`, on any node. */
 rw_status rw_animation_play(rw_client *client, rw_node node, const rw_animation_desc *desc);
@@ -148,8 +148,8 @@ rw_status rw_animation_play(rw_client *client, rw_node node, const rw_animation_
 rw_status rw_animation_update(rw_client *client, rw_node node, uint32_t fields,
                               const rw_animation_desc *desc);
 
-/* Ends the clip of a layer, or of RW_ALL_LAYERS. Over `fade` seconds of the clock, what it moved
- * goes back to its own pose. */
+/* Ends the clip of a layer, or RW_ALL_ANIMATIONS. Over `fade` seconds of the clock, what it
+ * moved goes back to its own pose. */
 rw_status rw_animation_stop(rw_client *client, rw_node node, uint32_t layer, double fade);
 
 /* ---- Joints ---- */

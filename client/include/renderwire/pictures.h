@@ -65,7 +65,7 @@ enum {
     RW_CAMERA_UP = 1 << 4,
     RW_CAMERA_ROTATION = 1 << 5,
     RW_CAMERA_AXES = 1 << 6,
-    RW_CAMERA_FOV_Y = 1 << 7,
+    RW_CAMERA_FOV_Y_DEGREES = 1 << 7,
     RW_CAMERA_NEAR_CLIP = 1 << 8,
     RW_CAMERA_FAR_CLIP = 1 << 9,
     RW_CAMERA_ORTHO_HEIGHT = 1 << 10,
@@ -85,10 +85,10 @@ rw_status rw_camera_destroy(rw_client *client, rw_camera camera);
 /* ---- Lights and wind ---- */
 
 typedef enum rw_light_kind {
-    RW_LIGHT_DIRECTIONAL,
-    RW_LIGHT_AMBIENT,
-    RW_LIGHT_POINT,
-    RW_LIGHT_SPOT,
+    RW_DIRECTIONAL_LIGHT,
+    RW_AMBIENT_LIGHT,
+    RW_POINT_LIGHT,
+    RW_SPOT_LIGHT,
 } rw_light_kind;
 
 typedef struct rw_light_desc {

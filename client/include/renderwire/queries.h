@@ -67,7 +67,7 @@ enum {
 };
 
 #define RW_NO_ROW UINT32_MAX
-#define RW_ALL_LEVELS UINT32_MAX
+#define RW_ANY_DEPTH UINT32_MAX
 
 /* A row for each node: parents first, and siblings in order of creation. */
 typedef struct rw_tree {
@@ -81,7 +81,7 @@ typedef struct rw_tree {
     uint64_t reserved[4];
 } rw_tree;
 
-/* Lists `top` and `depth` levels below it, or RW_ALL_LEVELS. RW_WORLD has no row itself. */
+/* Lists `top` and `depth` levels below it, or RW_ANY_DEPTH. RW_WORLD has no row itself. */
 rw_status rw_node_tree(rw_client *client, rw_ref top, uint32_t depth, rw_tree *tree);
 
 typedef struct rw_transform {

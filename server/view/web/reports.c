@@ -216,7 +216,7 @@ static void report_tree(web_page *page, uint64_t revision) {
     reports->tree_revision = revision;
     rw_client *client = viewer_client(page->viewer);
     rw_tree tree;
-    if (rw_node_tree(client, RW_WORLD, RW_ALL_LEVELS, &tree)) {
+    if (rw_node_tree(client, RW_WORLD, RW_ANY_DEPTH, &tree)) {
         web_mailbox_send(page->box, web_notice_create(rw_last_error(client)->message));
         reports->tree_due = began + TREE_SECONDS / SHARE;
         return;
