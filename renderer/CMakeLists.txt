@@ -1,6 +1,6 @@
 add_library(renderwire_renderer STATIC
-  buffer.c device_choice.c draw_list.c error.c pass.c renderer.c uniforms.c variant.c
-  ahead/sifting.c null/null.c)
+  buffer.c device_choice.c draw_list.c error.c pass.c renderer.c sifting.c uniforms.c variant.c
+  null/null.c)
 target_link_libraries(renderwire_renderer PUBLIC renderwire_base)
 
 if(WIN32)

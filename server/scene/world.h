@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/decode.h"
-#include "renderer/ahead/sifting.h"
+#include "renderer/sifting.h"
 #include "server/scene/budget.h"
 #include "server/scene/census.h"
 #include "server/scene/contents.h"

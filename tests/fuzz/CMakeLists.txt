@@ -53,7 +53,7 @@ function(fuzz_part_of library unwanted)
   target_link_libraries(fuzz_${library} PUBLIC ${ARGN})
 endfunction()
 
-fuzz_part_of(renderer "gl/|ahead/(coverage|triangle_)|embedded_" renderwire_base)
+fuzz_part_of(renderer "gl/|ahead/|embedded_" renderwire_base)
 fuzz_part_of(server "net/|server.c"
   fuzz_renderer renderwire_protocol renderwire_typeface PkgConfig::UV PkgConfig::SCENE_LIBRARIES)
 target_sources(fuzz_server PRIVATE ${PROJECT_SOURCE_DIR}/server/net/sharing.c)

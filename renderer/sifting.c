@@ -1,4 +1,4 @@
-#include "renderer/ahead/sifting.h"
+#include "renderer/sifting.h"
 
 #include "base/simd.h"
 #include "renderer/geometry.h"
