@@ -41,9 +41,20 @@ def null_server():
         yield running
 
 
+@pytest.fixture(scope="session")
+def occluding_server(server):
+    """OpenGL on a GPU seeks occluders in a small scene only on the plain path."""
+    with server.connect(private=True) as client:
+        on_gpu = client.welcome["renderer"] == "gl" and "llvmpipe" not in client.welcome["device"]
+    with Server("--draw-path", "plain") if on_gpu else contextlib.nullcontext(server) as running:
+        yield running
+
+
 @pytest.fixture
-def client(server):
+def client(server, request):
     """A client in a private world."""
+    if request.node.get_closest_marker("occlusion"):
+        server = request.getfixturevalue("occluding_server")
     with server.connect(private=True) as connected:
         yield connected
 

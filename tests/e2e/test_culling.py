@@ -16,6 +16,8 @@ from jumble import (
 from reference import Pinhole, unit
 from scenes import ABOVE, SQUARE_VERTICES, add_mesh, add_square, assert_same, look
 
+pytestmark = pytest.mark.occlusion
+
 BOX, SKIN, SET = 100, 110, 120
 SHARP = Pinhole(**ABOVE.fields, width=800, height=800)  # a centimetre a pixel, on the ground
 

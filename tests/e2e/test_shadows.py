@@ -160,6 +160,7 @@ def test_a_caster_outside_the_view_casts_into_it(sunny, height):
     assert_shadows(picture, triangles)
 
 
+@pytest.mark.occlusion
 def test_a_caster_behind_an_occluder_still_casts(sunny):
     triangles = add_caster(sunny, SQUARE_FACES, [-1.5, -1, 3], scale=1)
     sunny.send("skin.create", id=SKIN, casts_shadows=False)
