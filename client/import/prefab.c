@@ -76,9 +76,12 @@ static bool add_narrow_bones(rw_client *draft, const model_mesh *mesh, rw_attrib
     for (; narrow && done < count && wide[done] <= UINT8_MAX; done++)
         narrow[done] = (uint8_t)wide[done];
     bool fits = narrow && done == count;
-    if (fits)
-        *bones = (rw_attribute){.buffer = add_buffer(draft, RW_VERTEX_BUFFER, narrow, count),
-                                .format = RW_FORMAT_U8X4};
+    if (fits) {
+        rw_private_draft_borrow(draft, false); /* they are about to be freed */
+        bones->buffer = add_buffer(draft, RW_VERTEX_BUFFER, narrow, count);
+        bones->format = RW_FORMAT_U8X4;
+        rw_private_draft_borrow(draft, true);
+    }
     free(narrow);
     return fits;
 }
