@@ -20,7 +20,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { VARIANTS = 8, KILLS_A_VISIT = 4 };
+enum { VARIANTS = 8, KILLS_A_VISIT = 4, RESTS_A_TENTH = 9 };
 
 /* Memory takes a while to settle, so a shorter run is not held to the tolerance for that. */
 static const double TOLERANCE = 0.02, SECONDS_TO_JUDGE_MEMORY = 60;
@@ -169,21 +169,39 @@ static holdings read_holdings(const soak *run, double idle_seconds) {
     return now;
 }
 
-/* The medians of the rounds until that time, of which there is at least one. */
-static holdings run_until(soak *run, size_t rounds_a_reading, double end) {
-    readings all[HOLDINGS] = {0};
-    do {
-        for (size_t i = 0; i < rounds_a_reading; i++) run_round(run, measure_now() < end);
-        holdings now = read_holdings(run, CLOSING_SECONDS);
-        for (holding each = 0; each < HOLDINGS; each++)
-            bench_need_memory(array_push(&all[each], now.of[each]));
-    } while (measure_now() < end);
+static void note_holdings(readings all[HOLDINGS], holdings now) {
+    for (holding each = 0; each < HOLDINGS; each++)
+        bench_need_memory(array_push(&all[each], now.of[each]));
+}
+
+/* Frees the readings. */
+static holdings take_medians(readings all[HOLDINGS]) {
     holdings medians;
     for (holding each = 0; each < HOLDINGS; each++) {
         medians.of[each] = measure_median_of(all[each].items, all[each].count);
         array_deinit(&all[each]);
     }
     return medians;
+}
+
+typedef struct {
+    holdings busy, rested;
+} stretch;
+
+/* Runs rounds until that time, with so many rests, and at least one reading before each. What the
+ * allocator keeps differs by a few percent from one rest to the next, hence the medians. */
+static stretch run_until(soak *run, size_t rounds_a_reading, double end, int rests) {
+    readings busy[HOLDINGS] = {0}, rested[HOLDINGS] = {0};
+    double start = measure_now();
+    for (int rest = 1; rest <= rests; rest++) {
+        double due = start + (end - start) * rest / rests;
+        do {
+            for (size_t i = 0; i < rounds_a_reading; i++) run_round(run, measure_now() < due);
+            note_holdings(busy, read_holdings(run, CLOSING_SECONDS));
+        } while (measure_now() < due);
+        note_holdings(rested, read_holdings(run, RESTING_SECONDS));
+    }
+    return (stretch){take_medians(busy), take_medians(rested)};
 }
 
 static double growth(holdings early, holdings late, holding of) {
@@ -195,20 +213,20 @@ bench_result bench_soak(const bench_options *options, size_t size) {
     soak run = soak_create(options);
     bool is_long = options->seconds >= SECONDS_TO_JUDGE_MEMORY;
     double start = measure_now(), tenth = options->seconds / 10;
-    run_until(&run, size, start + tenth);
-    holdings early_busy = run_until(&run, size, start + 2 * tenth);
-    holdings early = read_holdings(&run, RESTING_SECONDS);
-    if (is_long) run_until(&run, size, start + 9 * tenth);
-    holdings late_busy = run_until(&run, size, start + 10 * tenth);
-    holdings late = read_holdings(&run, RESTING_SECONDS);
+    int rests = is_long ? RESTS_A_TENTH : 1;
+    run_until(&run, size, start + tenth, 1);
+    stretch first = run_until(&run, size, start + 2 * tenth, rests);
+    if (is_long) run_until(&run, size, start + 9 * tenth, 1);
+    stretch last = run_until(&run, size, start + 10 * tenth, rests);
+    holdings early = first.rested, late = last.rested;
 
     bench_result result = {.server = late.of[RESIDENT_MB], .floor = early.of[RESIDENT_MB]};
     snprintf(result.note, sizeof result.note,
              "%+.1f%%; GL objects %.0f to %.0f; descriptors %.0f to %.0f; when busy, %.1f to %.1f "
              "MB and %.0f to %.0f objects; %zu scenes, %zu connections",
              100 * growth(early, late, RESIDENT_MB), early.of[GL_OBJECTS], late.of[GL_OBJECTS],
-             early.of[DESCRIPTORS], late.of[DESCRIPTORS], early_busy.of[RESIDENT_MB],
-             late_busy.of[RESIDENT_MB], early_busy.of[GL_OBJECTS], late_busy.of[GL_OBJECTS],
+             early.of[DESCRIPTORS], late.of[DESCRIPTORS], first.busy.of[RESIDENT_MB],
+             last.busy.of[RESIDENT_MB], first.busy.of[GL_OBJECTS], last.busy.of[GL_OBJECTS],
              2 * run.visits, (2 + KILLS_A_VISIT) * run.visits);
     for (holding each = 0; each < HOLDINGS; each++)
         if (growth(early, late, each) > TOLERANCE && (is_long || each != RESIDENT_MB))

@@ -5,3 +5,5 @@ add_test(NAME python COMMAND ${RENDERWIRE_PYTHON} -m pytest ${CMAKE_CURRENT_SOUR
 add_test(NAME bench_python COMMAND ${RENDERWIRE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py
   --seconds 0.01 --rounds 1 bodies:100 camera:100)
 set_tests_properties(python bench_python PROPERTIES ENVIRONMENT "${python_environment}" TIMEOUT 1800)
+# Its pip builds take long, so it starts first and does not end up running alone.
+set_tests_properties(python PROPERTIES COST 100)
