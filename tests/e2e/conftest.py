@@ -42,10 +42,15 @@ def null_server():
 
 
 @pytest.fixture(scope="session")
-def occluding_server(server):
-    """OpenGL on a GPU seeks occluders in a small scene only on the plain path."""
+def on_gpu(server):
+    """Whether the shared server draws with OpenGL on a GPU."""
     with server.connect(private=True) as client:
-        on_gpu = client.welcome["renderer"] == "gl" and "llvmpipe" not in client.welcome["device"]
+        return client.welcome["renderer"] == "gl" and "llvmpipe" not in client.welcome["device"]
+
+
+@pytest.fixture(scope="session")
+def occluding_server(server, on_gpu):
+    """OpenGL on a GPU seeks occluders in a small scene only on the plain path."""
     with Server("--draw-path", "plain") if on_gpu else contextlib.nullcontext(server) as running:
         yield running
 

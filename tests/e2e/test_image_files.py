@@ -11,8 +11,12 @@ from PIL import Image
 from dds_files import ALPHA, GREY, RGB, dds, dx10
 from harness import BIN, PATIENCE
 
-# GPUs interpolate between a block's two colours coarsely: NVIDIA's are up to 7 from PIL's.
-BLOCK_TOLERANCE = 8
+# Decoders may round the colours that lie between a block's two ends differently.
+BLOCK_TOLERANCE = 2
+# GPUs may interpolate a block's colours coarsely, which random blocks show at its worst.
+RANDOM_BLOCK_TOLERANCE = 6
+# NVIDIA's are up to 7 from PIL's in real files.
+GPU_BLOCK_TOLERANCE = 8
 
 
 def run(server, path, level=0):
@@ -57,7 +61,7 @@ def test_every_file_of_the_png_suite_draws_right(server, corpus):
         assert_draws(server, path, decoded(path))
 
 
-def assert_draws_each_level(server, path):
+def assert_draws_each_level(server, path, tolerance):
     """PIL reads only a file's first level, so it is given each as a file of its own."""
     file = path.read_bytes()
     height, width, _, _, levels = struct.unpack_from("<5I", file, 12)
@@ -65,17 +69,18 @@ def assert_draws_each_level(server, path):
     for level in range(max(levels, 1)):
         w, h = max(width >> level, 1), max(height >> level, 1)
         expected = decoded(dds(w, h, file[at:], code=code))
-        assert_draws(server, path, expected, level=level, tolerance=BLOCK_TOLERANCE)
+        assert_draws(server, path, expected, level=level, tolerance=tolerance)
         at += -(-w // 4) * -(-h // 4) * (8 if code == b"DXT1" else 16)
 
 
-def test_every_real_dds_draws_right(server, corpus):
+def test_every_real_dds_draws_right(server, corpus, on_gpu):
+    tolerance = GPU_BLOCK_TOLERANCE if on_gpu else BLOCK_TOLERANCE
     files = sorted(corpus.rglob("*.dds"))
     assert files
     for path in files:
         file = path.read_bytes()
         if file[84:87] == b"DXT":
-            assert_draws_each_level(server, path)
+            assert_draws_each_level(server, path, tolerance)
         else:  # X8R8G8B8, whose fourth byte PIL would take for alpha
             image = Image.frombytes("RGB", Image.open(path).size, file[128:], "raw", "BGRX")
             assert_draws(server, path, np.array(image.convert("RGBA")))
@@ -105,10 +110,10 @@ def test_blocks_draw_under_either_header(server, tmp_path, code, number):
     blocks[:, [3, 11]] &= 0x7F
     data = blocks.tobytes()
     path = saved(tmp_path, dds(12, 12, data, code=code, levels=4))
-    assert_draws_each_level(server, path)
+    assert_draws_each_level(server, path, RANDOM_BLOCK_TOLERANCE)
     path = saved(tmp_path, dx10(10, 7, data, number))
     expected = decoded(dds(10, 7, data, code=code))
-    assert_draws(server, path, expected, tolerance=BLOCK_TOLERANCE)
+    assert_draws(server, path, expected, tolerance=RANDOM_BLOCK_TOLERANCE)
 
 
 @pytest.mark.parametrize(
