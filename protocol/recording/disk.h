@@ -11,6 +11,12 @@
  */
 int disk_create(const char *path, bool overwrites, bool *is_new);
 
+enum { DISK_CACHED_TAIL = 32 << 20 };
+
+/* Advises the system to start writing a file of this size out, and to cache only its tail. A long
+ * recording then reuses the same few pages, and does not push other files out of memory. */
+void disk_pass_on(int file, uint64_t size);
+
 /* Both succeed for what cannot be synced, such as a pipe. */
 bool disk_sync(int file);
 bool disk_sync_folder_of(const char *path);

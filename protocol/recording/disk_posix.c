@@ -38,6 +38,12 @@ int disk_create(const char *path, bool overwrites, bool *is_new) {
     return ftruncate(file, 0) ? refuse(file, errno) : file;
 }
 
+void disk_pass_on(int file, uint64_t size) {
+    sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+    if (size > DISK_CACHED_TAIL)
+        posix_fadvise(file, 0, (off_t)(size - DISK_CACHED_TAIL), POSIX_FADV_DONTNEED);
+}
+
 bool disk_sync(int file) {
     return !fsync(file) || errno == EINVAL;
 }

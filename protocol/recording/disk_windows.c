@@ -26,6 +26,11 @@ int disk_create(const char *path, bool overwrites, bool *is_new) {
                                   : open_path(path, _O_WRONLY | _O_CREAT | _O_TRUNC, _SH_DENYWR);
 }
 
+/* Windows takes no such advice, and writes behind by itself. */
+void disk_pass_on(int file, uint64_t size) {
+    (void)file, (void)size;
+}
+
 bool disk_sync(int file) {
     return GetFileType((HANDLE)_get_osfhandle(file)) != FILE_TYPE_DISK || !_commit(file);
 }

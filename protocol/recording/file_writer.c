@@ -9,7 +9,12 @@
 #include <unistd.h>
 #include <zstd.h>
 
-enum { ZSTD_LEVEL = 1, MOST_HELD_BYTES = 1 << 16, MOST_WRITTEN_AT_ONCE = 1 << 30 };
+enum {
+    ZSTD_LEVEL = 1,
+    MOST_HELD_BYTES = 1 << 16,
+    MOST_WRITTEN_AT_ONCE = 1 << 30,
+    PASSED_ON_AT_ONCE = 8 << 20,
+};
 
 /* Records of one opcode that wait for the summary, all but the latest in a temporary file. */
 typedef struct {
@@ -21,7 +26,7 @@ typedef struct {
 struct file_writer {
     int file;
     bool is_new, folder_synced;
-    uint64_t size;
+    uint64_t size, passed_on;
     uint32_t crc; /* of the section so far */
     mcap_buffer out;
 
@@ -101,6 +106,10 @@ static bool flush(file_writer *to, mcap_buffer *buffer, wire_error *error) {
         if (written < 0) return fail(to, "write", error);
         done += written;
         to->size += written;
+    }
+    if (to->size - to->passed_on >= PASSED_ON_AT_ONCE) {
+        disk_pass_on(to->file, to->size);
+        to->passed_on = to->size;
     }
     mcap_recycle(buffer);
     return true;

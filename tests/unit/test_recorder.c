@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -245,6 +246,34 @@ TAPE_TEST(an_abandoned_recording_keeps_what_came_before) {
     recording_close(in);
 }
 
+static bool is_cached(int file, off_t offset) {
+    void *page = mmap(NULL, 1, PROT_READ, MAP_SHARED, file, offset);
+    unsigned char found;
+    require(page != MAP_FAILED && !mincore(page, 1, &found));
+    munmap(page, 1);
+    return found & 1;
+}
+
+TAPE_TEST(a_long_recording_does_not_fill_the_systems_cache) {
+    tape_start(the);
+    for (int i = 0; i < 6; i++) tape_add_frame(the, "lab", i, 8 << 20), tape_sync(the);
+    tape_finish(the);
+    int file = open(the->path, O_RDONLY);
+    require(file >= 0);
+    bool kept = is_cached(file, 4 << 20);
+    posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
+    bool always_kept = is_cached(file, 4 << 20);
+    close(file);
+    if (always_kept) {
+        print_message("the scratch folder's files live in memory\n");
+        skip();
+    }
+    assert_false(kept);
+    recording *in = must_open(the->path);
+    assert_reads(in, the, 0, 6);
+    recording_close(in);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         tape_test(every_kind_of_entry_reads_back_with_requests_as_notifications),
@@ -259,6 +288,7 @@ int main(void) {
         tape_test(a_full_disk_fails_once_and_leaves_the_whole_chunks),
         tape_test(a_stalled_pipe_pushes_back_and_a_closed_one_fails),
         tape_test(an_abandoned_recording_keeps_what_came_before),
+        tape_test(a_long_recording_does_not_fill_the_systems_cache),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
