@@ -118,7 +118,16 @@ void box_tree_set(box_tree *tree, uint32_t item, const float_box *bounds) {
     tree->moves++;
 }
 
+/* If many packs are marked, they are listed again in the order of memory. */
+static void order_stale(box_tree *tree) {
+    if (tree->stale_count < tree->level_starts[1] / 8) return;
+    tree->stale_count = 0;
+    for (uint32_t pack = 0; pack < tree->level_starts[1]; pack++)
+        if (tree->marks[pack]) tree->stale[tree->stale_count++] = pack;
+}
+
 HOT_LOOP static void refit(box_tree *tree) {
+    order_stale(tree);
     for (int level = 0; level < tree->height; level++) {
         uint32_t start = tree->level_starts[level], above = tree->level_starts[level + 1];
         uint32_t count = tree->stale_count;

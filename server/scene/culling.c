@@ -243,21 +243,45 @@ static void cull_node(culling_pass *pass, uint32_t place, bool occludable) {
     }
     if (level == LOD_DROPPED)
         pass->out->thinned++;
-    else
-        add_sighted(pass, (sighted){place, (uint32_t)level, .copies = 1});
-}
-
-static void take_node(void *context, uint32_t place) {
-    culling_pass *pass = ((tree_pass *)context)->pass;
-    if (!graph_node(pass->tree, place)->look->apart_at) cull_node(pass, place, pass->occlusion);
+    else /* in place, since reading back a struct just put together stalls the processor */
+        pass->failed |=
+            !array_push(&pass->out->seen, (sighted){place, (uint32_t)level, .copies = 1});
 }
 
 static void take_nodes(void *context, const uint32_t *places, uint32_t count) {
-    const graph *tree = ((tree_pass *)context)->pass->tree;
-    for (uint32_t i = 0; i < count; i++) {
+    culling_pass *pass = ((tree_pass *)context)->pass;
+    culler *out = pass->out;
+    pass->failed |= !array_reserve(&out->found, out->found.count + count);
+    for (uint32_t i = 0; i < count && !pass->failed; i++)
+        out->found.items[out->found.count++] = places[i];
+}
+
+static void take_node(void *context, uint32_t place) {
+    take_nodes(context, &place, 1);
+}
+
+/* If they are many, a bit for each node sorts them quickly. They are then read in the order of
+ * memory, which is mostly that of age as well, and so saves the draw list its sort. */
+static bool order_found(culler *out, const graph *tree) {
+    size_t words = tree->nodes.count / 64 + 1;
+    if (out->found.count < words) return true;
+    if (!reserve_bits(out, words)) return false;
+    uint64_t *bits = out->chosen.items;
+    array_each(place, &out->found) bits[*place / 64] |= UINT64_C(1) << *place % 64;
+    uint32_t *next = out->found.items;
+    for (uint32_t word = 0; word < words; word++)
+        for (; bits[word]; bits[word] &= bits[word] - 1)
+            *next++ = 64 * word + (uint32_t)__builtin_ctzll(bits[word]);
+    return true;
+}
+
+static void cull_found(culling_pass *pass) {
+    const uint32_t *places = pass->out->found.items;
+    for (size_t i = 0, count = pass->out->found.count; i < count; i++) {
         if (i + NODES_AHEAD < count)
-            node_fetch(graph_node(tree, places[i + NODES_AHEAD]), look, layers);
-        take_node(context, places[i]);
+            node_fetch(graph_node(pass->tree, places[i + NODES_AHEAD]), look, layers);
+        if (!graph_node(pass->tree, places[i])->look->apart_at)
+            cull_node(pass, places[i], pass->occlusion);
     }
 }
 
@@ -274,7 +298,7 @@ static void take_apart(culling_pass *pass, const batch *look) {
 }
 
 bool culler_run(culler *out, const graph *tree, const viewpoint *from, wire_culling mode) {
-    out->seen.count = out->runs.count = 0;
+    out->seen.count = out->runs.count = out->found.count = 0;
     out->occluded = out->thinned = 0;
     out->mode = mode;
     culling_pass pass = {out, tree, from, mode,
@@ -291,6 +315,8 @@ bool culler_run(culler *out, const graph *tree, const viewpoint *from, wire_cull
     region within = region_seen_from(&pass.frustum, &search.to_view);
     box_tree_search(&tree->index, &(box_search){&within, pass.occlusion ? judge_occlusion : NULL,
                                                 take_node, &search, take_nodes});
+    if (!order_found(out, tree)) return false;
+    cull_found(&pass);
     for (const batch *look = tree->batches.first_apart; look; look = look->next_apart)
         take_apart(&pass, look);
     return !pass.failed;
@@ -299,6 +325,7 @@ bool culler_run(culler *out, const graph *tree, const viewpoint *from, wire_cull
 void culler_deinit(culler *out) {
     array_deinit(&out->seen);
     array_deinit(&out->runs);
+    array_deinit(&out->found);
     array_deinit(&out->chosen);
     occluders_deinit(&out->occluders);
 }

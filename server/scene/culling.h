@@ -19,7 +19,9 @@ typedef struct {
     work_meter *work; /* must be set */
     uint64_t occluded, thinned;
     occluder_set occluders;
-    ARRAY(uint64_t) chosen; /* for each level, a bit for each instance; zero between uses */
+    ARRAY(uint32_t) found; /* the nodes whose boxes are in view */
+    /* A bit for each node, or for each instance at each level. It is zero between uses. */
+    ARRAY(uint64_t) chosen;
 } culler;
 
 /* The graph must be resolved. False if memory or work ran out. */
