@@ -30,6 +30,16 @@ static inline float4 float4_select(int4 held, float4 a, float4 b) {
     return (float4)((held & (int4)a) | (~held & (int4)b));
 }
 
+/* A bit for each sign, or for each comparison that held. */
+static inline unsigned float4_signs(float4 v) {
+#ifdef __SSE__
+    return (unsigned)__builtin_ia32_movmskps(v);
+#else
+    int4 bits = ((int4)v < 0) & (int4){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
 /* Where either is NaN, these two give `b`. */
 static inline float4 float4_min(float4 a, float4 b) {
 #ifdef __SSE__

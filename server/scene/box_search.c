@@ -83,6 +83,8 @@ void box_tree_search(const box_tree *tree, const box_search *search) {
 
 /* ---- Along a ray ---- */
 
+enum { ALL_LANES = (1 << BOX_LANES) - 1 };
+
 /* The origin is moved both ways by what floats can lose, which widens every box by as much. */
 typedef struct {
     float entry_origin[3], exit_origin[3], inverse[3];
@@ -111,8 +113,7 @@ static slab_ray prepare_slabs(const ray *along) {
 /* Returns a bit for each lane that the ray crosses. */
 static unsigned cross_lanes(const slab_ray *slabs, const box_pack *pack, float limit,
                             float *restrict entries) {
-    static const unsigned BITS[BOX_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
-    unsigned crossed = 0;
+    int crossed[BOX_LANES];
     const float *in[3], *out[3];
     for (int axis = 0; axis < 3; axis++) {
         in[axis] = (const float *)((const char *)pack + slabs->entry_side[axis]);
@@ -128,42 +129,105 @@ static unsigned cross_lanes(const slab_ray *slabs, const box_pack *pack, float l
             exit = MIN(exit, leaves);
         }
         entries[lane] = entry;
-        crossed |= BITS[lane] & -(unsigned)(entry <= exit);
+        crossed[lane] = -(entry <= exit);
     }
-    return crossed;
+    _Static_assert(BOX_LANES == 8, "a pack's comparisons are the signs of two float4");
+    return float4_signs(float4_load(crossed)) | float4_signs(float4_load(crossed + 4)) << 4;
 }
 
-/* A pack, or at level -1 a slot. */
-typedef struct {
-    float entry;
-    int level;
-    uint32_t index;
-} crossing;
+static const box_pack *pack_of(const box_tree *tree, crossing at) {
+    return &tree->packs[tree->level_starts[at.level] + at.index];
+}
 
-HOT_LOOP void box_tree_cast(const box_tree *tree, const ray *along, const double *limit,
-                            void (*visit)(void *context, uint32_t item), void *context) {
-    if (box_tree_is_empty(tree)) return;
-    slab_ray slabs = prepare_slabs(along);
+static crossing lane_of(crossing pack, uint32_t lane, float entry) {
+    return (crossing){entry, pack.index * BOX_LANES + lane, (int16_t)(pack.level - 1), ALL_LANES};
+}
+
+/* The nearest stays on top. Nothing below `bottom` moves. */
+static void insert(crossing *stack, size_t bottom, size_t depth, crossing added) {
+    for (; depth > bottom && stack[depth - 1].entry < added.entry; depth--)
+        stack[depth] = stack[depth - 1];
+    stack[depth] = added;
+}
+
+static crossing top_of(const box_tree *tree) {
+    return (crossing){.level = (int16_t)(tree->height - 1), .lanes = ALL_LANES};
+}
+
+/* A little less than from the point to the box, so that rounding loses no hit. */
+static float distance_to(const float_box *bounds, vector point) {
+    const double from[] = {point.x, point.y, point.z};
+    double squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double gap = MAX(bounds->min[axis] - from[axis], from[axis] - bounds->max[axis]);
+        gap = MAX(gap - fabs(from[axis]) * 5e-7, 0);
+        squared += gap * gap;
+    }
+    return (float)(MIN(sqrt(squared), FLOAT_BOX_FAR) * (1 - 1e-5));
+}
+
+void box_tree_surround(const box_tree *tree, vector origin, surroundings *found) {
+    crossing opened[MOST_SURROUNDING] = {top_of(tree)};
+    size_t count = !box_tree_is_empty(tree);
+    found->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        crossing rest = {FLOAT_BOX_FAR, opened[i].index, opened[i].level, 0};
+        for (uint32_t lane = 0; lane < BOX_LANES; lane++) {
+            float_box bounds = box_pack_lane(pack_of(tree, rest), lane);
+            if (bounds.min[0] == FLOAT_BOX_FAR) continue;
+            float distance = distance_to(&bounds, origin);
+            if (distance == 0 && rest.level && count < MOST_SURROUNDING) {
+                opened[count++] = lane_of(rest, lane, 0);
+            } else {
+                rest.lanes |= 1u << lane;
+                rest.entry = MIN(rest.entry, distance);
+            }
+        }
+        if (rest.lanes) insert(found->packs, 0, found->count++, rest);
+    }
+}
+
+/* Everything beneath `at`. A lane that is crossed alone, as most are, skips the stack. */
+static void cast_from(const box_tree *tree, crossing at, const slab_ray *slabs, const double *limit,
+                      box_visitor visit, void *context) {
     crossing stack[BOX_TREE_MOST_LEVELS * BOX_LANES];
-    stack[0] = (crossing){0, tree->height - 1, 0};
-    for (size_t depth = 1; depth;) {
-        crossing top = stack[--depth];
-        if (top.entry > *limit) continue;
-        if (top.level < 0) {
-            visit(context, tree->items[top.index]);
+    for (size_t depth = 0;;) {
+        float entries[BOX_LANES], farthest = (float)(MIN(*limit, 1e38) * (1 + 1e-6));
+        unsigned crossed = 0;
+        if (at.level < 0)
+            visit(context, tree->items[at.index]);
+        else
+            crossed = at.lanes & cross_lanes(slabs, pack_of(tree, at), farthest, entries);
+
+        if (crossed && !(crossed & (crossed - 1))) {
+            at = lane_of(at, (uint32_t)__builtin_ctz(crossed), 0);
             continue;
         }
-        float entries[BOX_LANES];
-        unsigned crossed =
-            cross_lanes(&slabs, &tree->packs[tree->level_starts[top.level] + top.index],
-                        (float)(MIN(*limit, 1e38) * (1 + 1e-6)), entries);
-
         for (size_t bottom = depth; crossed; crossed &= crossed - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(crossed);
-            size_t at = depth++;
-            for (; at > bottom && stack[at - 1].entry < entries[lane]; at--)
-                stack[at] = stack[at - 1];
-            stack[at] = (crossing){entries[lane], top.level - 1, top.index * BOX_LANES + lane};
+            insert(stack, bottom, depth++, lane_of(at, lane, entries[lane]));
         }
+        while (depth && stack[depth - 1].entry > *limit) depth--;
+        if (!depth) return;
+        at = stack[--depth];
+    }
+}
+
+HOT_LOOP void box_tree_cast(const box_tree *tree, const ray *along, const double *limit,
+                            box_visitor visit, void *context) {
+    if (box_tree_is_empty(tree)) return;
+    slab_ray slabs = prepare_slabs(along);
+    cast_from(tree, top_of(tree), &slabs, limit, visit, context);
+}
+
+HOT_LOOP void box_tree_cast_within(const box_tree *tree, const surroundings *around,
+                                   const ray *along, const double *limit, box_visitor visit,
+                                   void *context) {
+    slab_ray slabs = prepare_slabs(along);
+    double speed = vector_length(along->direction);
+    for (size_t left = around->count; left; left--) {
+        crossing nearest = around->packs[left - 1];
+        if (nearest.entry > *limit * speed) return;
+        cast_from(tree, nearest, &slabs, limit, visit, context);
     }
 }

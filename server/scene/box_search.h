@@ -31,7 +31,34 @@ static inline ray ray_transform(const ray *of, const affine *by) {
     return (ray){affine_point(by, of->origin), affine_direction(by, of->direction)};
 }
 
+typedef void (*box_visitor)(void *context, uint32_t item);
+
 /* Calls `visit` for the items whose boxes the ray enters by `*limit`, roughly the nearest first.
  * `visit` may lower the limit. */
-void box_tree_cast(const box_tree *tree, const ray *along, const double *limit,
-                   void (*visit)(void *context, uint32_t item), void *context);
+void box_tree_cast(const box_tree *tree, const ray *along, const double *limit, box_visitor visit,
+                   void *context);
+
+/* Some lanes of a pack, or at level -1 a slot, and how far a ray goes before it can meet them. */
+typedef struct {
+    float entry;
+    uint32_t index;
+    int16_t level;
+    uint16_t lanes;
+} crossing;
+
+enum { MOST_SURROUNDING = 16 };
+
+/* A tree as seen from one point. Every ray from there would first descend through the boxes that
+ * hold the point. This lists what lies beside those, so that a ray starts at the bottom and climbs
+ * only as far as it reaches: the cost of a short ray does not depend on the size of the tree. */
+typedef struct {
+    crossing packs[MOST_SURROUNDING]; /* the farthest first */
+    size_t count;
+} surroundings;
+
+/* They hold until the tree changes. */
+void box_tree_surround(const box_tree *tree, vector origin, surroundings *found);
+
+/* As `box_tree_cast`, for a ray from the point of those surroundings. */
+void box_tree_cast_within(const box_tree *tree, const surroundings *around, const ray *along,
+                          const double *limit, box_visitor visit, void *context);

@@ -109,7 +109,16 @@ static void check_a_region(void) {
         assert_int_equal(times_found[item], present[item] && touches(&within, &boxes[item]));
 }
 
-/* Many run along an axis, a face or an edge. A graze may be visited, and a touch must be. */
+/* A graze may be visited, and a touch must be. */
+static void check_visits(const ray *along, double limit) {
+    for (uint32_t item = 0; item < MOST_ITEMS; item++) {
+        bool must = present[item] && entry_into(along, &boxes[item], 0) <= limit;
+        bool may = present[item] && entry_into(along, &boxes[item], 0.01) <= limit;
+        assert_in_range(times_found[item], must, may);
+    }
+}
+
+/* Many run along an axis, a face or an edge. */
 static void check_a_ray(void) {
     const float *through = boxes[random_below(&seed, MAX(tree.slot_count, 1))].min;
     ray along = {.direction = {random_within(2), random_within(2), 1 + random_below(&seed, 2)}};
@@ -120,11 +129,13 @@ static void check_a_ray(void) {
 
     memset(times_found, 0, sizeof times_found);
     box_tree_cast(&tree, &along, &limit, note, NULL);
-    for (uint32_t item = 0; item < MOST_ITEMS; item++) {
-        bool must = present[item] && entry_into(&along, &boxes[item], 0) <= limit;
-        bool may = present[item] && entry_into(&along, &boxes[item], 0.01) <= limit;
-        assert_in_range(times_found[item], must, may);
-    }
+    check_visits(&along, limit);
+
+    surroundings around;
+    box_tree_surround(&tree, along.origin, &around);
+    memset(times_found, 0, sizeof times_found);
+    box_tree_cast_within(&tree, &around, &along, &limit, note, NULL);
+    check_visits(&along, limit);
 }
 
 static void check_all(void) {
@@ -205,6 +216,19 @@ TEST(a_ray_ends_at_the_limit_that_its_visitor_lowers) {
     for (uint32_t item = 0; item < 4096; item++) assert_int_equal(times_found[item], item == 501);
 }
 
+TEST(a_point_within_more_boxes_than_its_surroundings_can_list_loses_none) {
+    for (uint32_t item = 0; item < MOST_ITEMS; item++) {
+        float half = (float)(1 + item % 7);
+        place(item, (float_box){{-half, -half, -half}, {half, half, half}});
+    }
+    box_tree_refresh(&tree);
+    surroundings around;
+    box_tree_surround(&tree, (vector){0, 0, 0}, &around);
+    memset(times_found, 0, sizeof times_found);
+    box_tree_cast_within(&tree, &around, &(ray){.direction.x = 1}, &(double){0}, note, NULL);
+    for (uint32_t item = 0; item < MOST_ITEMS; item++) assert_int_equal(times_found[item], 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(trees_of_every_height_agree_with_brute_force, forget_all),
@@ -212,6 +236,8 @@ int main(void) {
         cmocka_unit_test_teardown(it_can_be_emptied_and_filled_again_with_equal_boxes, forget_all),
         cmocka_unit_test_teardown(it_is_rebuilt_once_everything_has_changed_places, forget_all),
         cmocka_unit_test_teardown(a_ray_ends_at_the_limit_that_its_visitor_lowers, forget_all),
+        cmocka_unit_test_teardown(
+            a_point_within_more_boxes_than_its_surroundings_can_list_loses_none, forget_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
