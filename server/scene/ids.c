@@ -1,5 +1,7 @@
 #include "server/scene/ids.h"
 
+#include "base/unaligned.h"
+
 #include <string.h>
 
 static const char *const KIND_NAMES[] = {
@@ -44,6 +46,7 @@ void ids_unbind(ids *table, uint32_t id) {
         set_entry(table, moved->id, ids_kind(id_map_get(&table->map, moved->id)), index);
         resource_release(unbound);
     }
+    if (ids_is_node(entry)) table->column.count = 0;
     id_map_remove(&table->map, id);
 }
 
@@ -69,6 +72,41 @@ bool ids_find(const ids *table, const char *field, uint32_t id, object_kind kind
     return true;
 }
 
+/* A column with more rows than there are ids is not kept, which bounds the memory. */
+static void remember_column(ids *table, wire_rows wanted, const uint32_t *indices) {
+    size_t count = wanted.count;
+    if (!count || count > table->map.count || !array_reserve(&table->column, 2 * count)) return;
+    memcpy(table->column.items, wanted.data, count * sizeof *indices);
+    memcpy(table->column.items + count, indices, count * sizeof *indices);
+    table->column.count = 2 * count;
+}
+
+bool ids_find_nodes(ids *table, wire_rows wanted, uint32_t *indices, wire_error *error) {
+    enum { AHEAD = 192 }; /* a lookup is so quick that it takes many to cover a wait for memory */
+    const id_map map = table->map;
+    const unaligned_u32 *numbers = wanted.data;
+    for (size_t i = 0; i < wanted.count; i++) {
+        if (i + AHEAD < wanted.count) id_map_fetch(&map, numbers[i + AHEAD]);
+        uint32_t entry = id_map_get(&map, numbers[i]);
+        indices[i] = ids_index(entry);
+        if (ids_kind(entry) == KIND_NODE) continue;
+        error->id = numbers[i];
+        return ids_find_index(table, "in ids,", numbers[i], KIND_NODE, &indices[i], error);
+    }
+    remember_column(table, wanted, indices);
+    return true;
+}
+
+const uint32_t *ids_recall_nodes(const ids *table, wire_rows wanted) {
+    bool same = wanted.count && table->column.count == 2 * wanted.count &&
+                !memcmp(table->column.items, wanted.data, wanted.count * sizeof(uint32_t));
+    return same ? table->column.items + wanted.count : NULL;
+}
+
+void ids_trim(ids *table) {
+    array_deinit(&table->column);
+}
+
 bool ids_names(const ids *table, uint32_t id, const resource *candidate) {
     uint32_t entry = id_map_get(&table->map, id);
     return entry && !ids_is_node(entry) && table->resources.items[ids_index(entry)] == candidate;
@@ -77,5 +115,6 @@ bool ids_names(const ids *table, uint32_t id, const resource *candidate) {
 void ids_deinit(ids *table) {
     array_each(held, &table->resources) resource_release(*held);
     array_deinit(&table->resources);
+    ids_trim(table);
     id_map_deinit(&table->map);
 }

@@ -3,6 +3,7 @@
 
 #include "base/id_map.h"
 #include "protocol/error.h"
+#include "protocol/field.h"
 #include "server/scene/resource.h"
 
 /* An id maps to a kind and an index: of a node in the graph, or else in `resources`. */
@@ -12,6 +13,9 @@ enum { ID_INDEX_BITS = 28, ID_MOST_INDEX = (1 << ID_INDEX_BITS) - 1 };
 typedef struct {
     id_map map;
     ARRAY(resource *) resources;
+    /* The latest column of nodes' ids that was looked up, and then their indices. A simulation
+     * sends the same one at every step, and comparing it is far quicker than hashing. */
+    ARRAY(uint32_t) column;
 } ids;
 
 static inline object_kind ids_kind(uint32_t entry) {
@@ -43,6 +47,14 @@ bool ids_find_index(const ids *table, const char *field, uint32_t id, object_kin
 /* Likewise for a resource. `found` is the address of a pointer to its struct; id 0 gives NULL. */
 bool ids_find(const ids *table, const char *field, uint32_t id, object_kind kind, void *found,
               wire_error *error);
+
+/* The indices of a column of ids, which must all be nodes'. */
+bool ids_find_nodes(ids *table, wire_rows wanted, uint32_t *indices, wire_error *error);
+/* Those indices again, if this is the latest such column and they still hold; or else NULL. */
+const uint32_t *ids_recall_nodes(const ids *table, wire_rows wanted);
+
+/* Gives back the memory of that column. */
+void ids_trim(ids *table);
 
 /* Whether `id` still names this resource. */
 bool ids_names(const ids *table, uint32_t id, const resource *candidate);

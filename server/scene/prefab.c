@@ -71,6 +71,7 @@ static bool apply_data(edit *change, prefab *made, wire_span data) {
     made->outer_objects = change->objects;
     frame_apply(&made->maker, &(frame){{&piece, 1, 1}, .size = data.size}, errors);
     made->outer_objects = NULL;
+    ids_trim(&made->maker.objects);
     geometry_edits_deinit(edits);
     *edits = waiting;
 

@@ -48,6 +48,8 @@ static void free_working_memory(scene *all) {
 
 void scene_trim(scene *all) {
     free_working_memory(all);
+    array_each(home, &all->worlds)
+        array_each(member, &(*home)->clients) ids_trim(&(*member)->objects);
     all->renderer->trim(all->renderer);
 }
 
