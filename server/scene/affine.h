@@ -121,9 +121,13 @@ typedef struct {
 
 static const pose POSE_IDENTITY = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
 
-/* From a quaternion of any length but zero. */
+/* What a quaternion of any length but zero is multiplied by to make it a unit one. */
+static inline double rotation_shrink(double x, double y, double z, double w) {
+    return 1 / sqrt(x * x + y * y + z * z + w * w);
+}
+
 static inline void pose_set_rotation(pose *parts, double x, double y, double z, double w) {
-    double shrink = 1 / sqrt(x * x + y * y + z * z + w * w);
+    double shrink = rotation_shrink(x, y, z, w);
     parts->rotation[0] = x * shrink, parts->rotation[1] = y * shrink;
     parts->rotation[2] = z * shrink, parts->rotation[3] = w * shrink;
 }

@@ -100,7 +100,7 @@ static bool edit_camera(camera *lens, pose *local, const wire_camera *args, bool
 /* Makes a camera if `place` is 0. */
 static bool store_camera(edit *change, uint32_t place, const wire_camera *args) {
     graph *tree = edit_graph(change);
-    camera *kept = graph_node(tree, place)->lens, lens = place ? *kept : (camera){0};
+    camera *kept = graph_ties(tree, place)->lens, lens = place ? *kept : (camera){0};
     pose local = graph_node(tree, place)->local;
     if (!edit_camera(&lens, &local, args, !place, &change->error)) return false;
     if (!place) kept = malloc(sizeof *kept);
@@ -110,11 +110,10 @@ static bool store_camera(edit *change, uint32_t place, const wire_camera *args) 
         if (!place) free(kept);
         return false;
     }
-    node *stored =
-        graph_node(tree, node_links_set(change, place, &links, args->id.value, KIND_CAMERA));
+    place = node_links_set(change, place, &links, args->id.value, KIND_CAMERA);
     *kept = lens;
-    stored->lens = kept;
-    stored->local = local;
+    graph_ties(tree, place)->lens = kept;
+    graph_node(tree, place)->local = local;
     return true;
 }
 
@@ -139,7 +138,7 @@ static bool find_stored(scene_client *client, wire_target wanted, uint32_t *plac
         return ids_find_index(&client->objects, "camera", wanted.id, KIND_CAMERA, place, error);
     }
     if (!nodes_find(client, "camera", wanted, place, error)) return false;
-    if (graph_node(&client->home->nodes, *place)->lens) return true;
+    if (graph_ties(&client->home->nodes, *place)->lens) return true;
     if (wanted.key)
         return wire_fail(error, WIRE_BAD_ARGUMENT, "camera is a node's key; it must be a camera's");
     return wire_fail(error, WIRE_BAD_ARGUMENT, "camera \"%s\" is a node; it must be a camera",
@@ -166,7 +165,7 @@ static bool place_lens(scene_client *client, wire_target wanted, camera *lens, v
                : !find_stored(client, wanted, &place, error))
         return false;
     if (!nodes_check_placed(tree, "camera", place, error)) return false;
-    if (!fields) *lens = *graph_node(tree, place)->lens;
+    if (!fields) *lens = *graph_ties(tree, place)->lens;
 
     affine holder = graph_world_transform(tree, graph_node(tree, place));
     if (fields && wire_has(fields->follow))

@@ -12,7 +12,7 @@ static const uint64_t PUBLISH_EVERY_NS = 100000000;
 /* Fewer pictures finish between two turns than a history remembers. */
 static void time_new_pictures(vitals *figures, const history *past) {
     for (; figures->pictures < past->renders; figures->pictures++) {
-        const wire_stats *taken = &past->recent[figures->pictures % RENDERS_REMEMBERED];
+        const wire_stats *taken = &past->recent.items[figures->pictures % RENDERS_REMEMBERED];
         duration_histogram_add(&figures->picture_cpu, taken->cpu_ms.value / 1000);
         duration_histogram_add(&figures->picture_gpu, taken->gpu_ms.value / 1000);
     }

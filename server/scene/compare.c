@@ -114,21 +114,22 @@ static bool same_skeleton(comparison *by, const twins *in, const rig *a, const r
 }
 
 static bool same_node(comparison *by, const twins *in, const node *a, const node *b) {
+    const node_ties *ours = ties_of(in->first, a), *theirs = ties_of(in->second, b);
     return same_flag(by, "lost_its_parent", a->flags & NODE_ORPHANED, b->flags & NODE_ORPHANED) &&
-           same_real(by, "clock", a->owner->clock, b->owner->clock) &&
+           same_real(by, "clock", ours->owner->clock, theirs->owner->clock) &&
            same_pose(by, &a->local, &b->local) &&
            same_flag(by, "visible", a->flags & NODE_VISIBLE, b->flags & NODE_VISIBLE) &&
            same_color(by, a->color, b->color) && same_label(by, a, b) &&
            same_layers(by, in, a, b) && same_look(by, a->look, b->look) &&
-           (!a->lens || same_camera(by, a->lens, b->lens)) &&
-           (!a->lamp || same_light(by, a->lamp, b->lamp)) &&
+           (!ours->lens || same_camera(by, ours->lens, theirs->lens)) &&
+           (!ours->lamp || same_light(by, ours->lamp, theirs->lamp)) &&
            ((!a->more && !b->more) ||
             (same_morphs(by, a, b) && same_skeleton(by, in, node_rig(a), node_rig(b))));
 }
 
 static scene_verdict blame(scene_difference *found, const graph *tree, uint32_t place) {
     wire_text_copy(found->client, sizeof found->client,
-                   wire_text(graph_node(tree, place)->owner->name));
+                   wire_text(graph_ties(tree, place)->owner->name));
     node_write_path(tree, place, found->object, sizeof found->object);
     return SCENES_DIFFER;
 }
@@ -143,8 +144,8 @@ static void write_parent(const graph *tree, uint32_t place, char *text, size_t s
 static scene_verdict blame_lone(comparison *by, const graph *first, const graph *second,
                                 lone_node lone) {
     const graph *home = lone.side ? second : first;
-    uint32_t a = node_find_namesake(first, graph_node(home, lone.place)),
-             b = node_find_namesake(second, graph_node(home, lone.place));
+    uint32_t a = node_find_namesake(first, home, lone.place),
+             b = node_find_namesake(second, home, lone.place);
     char parents[2][sizeof by->found->values[0]];
     write_parent(first, a, parents[0], sizeof parents[0]);
     write_parent(second, b, parents[1], sizeof parents[1]);

@@ -7,13 +7,24 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static uint32_t sort_of(const node *of) {
-    return of->lens ? 1 : of->lamp ? 2 : of->flags & NODE_DRAW ? 3 : 0;
+/* What namesakes share. */
+typedef struct {
+    uint32_t sort;
+    const char *name, *client;
+} identity;
+
+static uint32_t sort_of(const node *of, const node_ties *ties) {
+    return ties->lens ? 1 : ties->lamp ? 2 : of->flags & NODE_DRAW ? 3 : 0;
 }
 
-static bool are_namesakes(const node *a, const node *b) {
-    return sort_of(a) == sort_of(b) && !strcmp(node_name_text(a), node_name_text(b)) &&
-           !strcmp(a->owner->name, b->owner->name);
+static identity identity_of(const graph *tree, uint32_t place) {
+    const node_ties *ties = graph_ties(tree, place);
+    return (identity){sort_of(graph_node(tree, place), ties), node_name_text(ties),
+                      ties->owner->name};
+}
+
+static bool are_namesakes(identity a, identity b) {
+    return a.sort == b.sort && !strcmp(a.name, b.name) && !strcmp(a.client, b.client);
 }
 
 static bool still_holds(const matching *pairs, const graph *first, const graph *second) {
@@ -25,7 +36,7 @@ static bool still_holds(const matching *pairs, const graph *first, const graph *
         if (a->order != pair->orders[0] || pair->place >= second->nodes.count) return false;
         const node *b = graph_node(second, pair->place);
         if (b->order != pair->orders[1] || pairs->items[a->parent].place != b->parent ||
-            !are_namesakes(a, b))
+            !are_namesakes(identity_of(first, place), identity_of(second, pair->place)))
             return false;
     }
     return true;
@@ -51,9 +62,9 @@ static uint64_t mix(uint64_t a, uint64_t b) {
     return recording_digest_of((wire_span){(uint64_t[]){a, b}, 2 * sizeof a}).low;
 }
 
-static uint64_t key_of(const node *of) {
-    return mix(recording_digest_of(wire_text(node_name_text(of))).low + sort_of(of),
-               recording_digest_of(wire_text(of->owner->name)).low);
+static uint64_t key_of(identity of) {
+    return mix(recording_digest_of(wire_text(of.name)).low + of.sort,
+               recording_digest_of(wire_text(of.client)).low);
 }
 
 static bool survey(side *of) {
@@ -67,7 +78,8 @@ static bool survey(side *of) {
     for (uint32_t place = GRAPH_ROOT; (place = graph_next(tree, place, GRAPH_ROOT));) {
         const node *each = graph_node(tree, place);
         of->walk.items[of->walk.count++] = place;
-        of->nodes.items[place] = (candidate){key_of(each), 0, each->order, place};
+        of->nodes.items[place] =
+            (candidate){key_of(identity_of(tree, place)), 0, each->order, place};
     }
     for (size_t i = of->walk.count; i-- > 1;) {
         const candidate *child = &of->nodes.items[of->walk.items[i]];
@@ -161,23 +173,28 @@ bool matching_update(matching *pairs, const graph *first, const graph *second, l
 
 /* ---- Paths ---- */
 
-uint32_t node_find_namesake(const graph *tree, const node *of) {
+uint32_t node_find_namesake(const graph *tree, const graph *home, uint32_t place) {
+    if (!graph_ties(home, place)->name) return 0;
+    identity wanted = identity_of(home, place);
     uint32_t found = 0, count = 0;
-    for (uint32_t place = GRAPH_ROOT; of->name && (place = graph_next(tree, place, GRAPH_ROOT));)
-        if (are_namesakes(graph_node(tree, place), of)) found = place, count++;
+    for (uint32_t each = GRAPH_ROOT; (each = graph_next(tree, each, GRAPH_ROOT));)
+        if (are_namesakes(identity_of(tree, each), wanted)) found = each, count++;
     return count == 1 ? found : 0;
 }
 
-static void write_step(const graph *tree, const node *of, char *text, size_t size) {
+static void write_step(const graph *tree, uint32_t at, char *text, size_t size) {
     static const char *const SORTS[] = {"", "camera", "light", "draw"};
+    const node *of = graph_node(tree, at);
+    identity own = identity_of(tree, at);
+    bool named = graph_ties(tree, at)->name;
     uint32_t number = 1;
     for (uint32_t place = graph_node(tree, of->parent)->first_child; place;
          place = graph_node(tree, place)->next_sibling)
         number += graph_node(tree, place)->order < of->order &&
-                  are_namesakes(graph_node(tree, place), of);
+                  are_namesakes(identity_of(tree, place), own);
     wire_text_copy(text, size - sizeof "#4294967295",
-                   wire_text(of->name ? of->name->text : SORTS[sort_of(of)]));
-    if (!of->name || number > 1)
+                   wire_text(named ? own.name : SORTS[own.sort]));
+    if (!named || number > 1)
         snprintf(text + strlen(text), size - strlen(text), "#%" PRIu32, number);
 }
 
@@ -188,7 +205,7 @@ void node_write_path(const graph *tree, uint32_t place, char *text, size_t size)
     text[start] = '\0';
     for (; place; place = graph_node(tree, place)->parent) {
         char step[256];
-        write_step(tree, graph_node(tree, place), step, sizeof step);
+        write_step(tree, place, step, sizeof step);
         size_t length = strlen(step);
         if (text[start]) text[--start] = '/';
         bool fits = length + sizeof CUT <= start;

@@ -22,9 +22,9 @@ typedef struct {
  * out. Both graphs must have their roots. */
 bool matching_update(matching *pairs, const graph *first, const graph *second, lone_node *lone);
 
-/* The one node of `tree` that has this one's name, sort and client's name; 0 unless there is just
- * one. */
-uint32_t node_find_namesake(const graph *tree, const node *of);
+/* The one node of `tree` that has the name, sort and client's name of the one at `place` in `home`;
+ * 0 unless there is just one. */
+uint32_t node_find_namesake(const graph *tree, const graph *home, uint32_t place);
 
 /* The names of the node and its ancestors, joined by "/". One with no name is "#N", or "draw#N", by
  * its place among such siblings; namesakes after the first have a "#N" too. */

@@ -18,8 +18,9 @@ enum {
     OVERHEAD = 16,
     /* An entry of a hash table that is between a third and two thirds full. */
     TABLE_ENTRY = 16,
+    NODE_BYTES = sizeof(node) + sizeof(node_ties),
     /* A node's share of its graph's arrays and index, which stays there when the node has gone. */
-    NODE_PLACE = sizeof(node) + 2 * sizeof(uint32_t) + COST_OF_TREE_ITEM,
+    NODE_PLACE = NODE_BYTES + 2 * sizeof(uint32_t) + COST_OF_TREE_ITEM,
     /* More than the structs of any one object. */
     SMALL_OBJECT = 4096,
 };
@@ -100,7 +101,7 @@ static uint64_t clip_cost(const clip *of) {
 
 static uint64_t prefab_cost(const prefab *of) {
     return sizeof *of + array_cost(&of->clips) + array_cost(&of->joints) +
-           (of->home.nodes.nodes.capacity - of->home.nodes.alive) * sizeof(node);
+           (of->home.nodes.nodes.capacity - of->home.nodes.alive) * NODE_BYTES;
 }
 
 static uint64_t shader_cost(const shader *of) {
@@ -213,19 +214,20 @@ static uint64_t count_extras(const node_extras *more, account *payer) {
 
 static void set_node_cost(const graph *tree, uint32_t place, uint32_t cost) {
     uint32_t *counted = &tree->costs.items[place];
-    account_add(graph_node(tree, place)->owner->payer, (int64_t)cost - *counted, 0);
+    account_add(graph_ties(tree, place)->owner->payer, (int64_t)cost - *counted, 0);
     *counted = cost;
 }
 
 void costs_count_node(const graph *tree, uint32_t place) {
     const node *counted = graph_node(tree, place);
-    if (!counted->owner) return;
+    const node_ties *ties = graph_ties(tree, place);
+    if (!ties->owner) return;
     uint64_t cost = NODE_PLACE + TABLE_ENTRY;
     if (counted->family) cost += allocation(sizeof *counted->family);
-    if (counted->name) cost += sizeof *counted->name + text_cost(counted->name->text) + TABLE_ENTRY;
-    if (counted->lens) cost += allocation(sizeof *counted->lens);
-    if (counted->lamp) cost += allocation(sizeof *counted->lamp);
-    if (counted->more) cost += count_extras(counted->more, counted->owner->payer);
+    if (ties->name) cost += sizeof *ties->name + text_cost(ties->name->text) + TABLE_ENTRY;
+    if (ties->lens) cost += allocation(sizeof *ties->lens);
+    if (ties->lamp) cost += allocation(sizeof *ties->lamp);
+    if (counted->more) cost += count_extras(counted->more, ties->owner->payer);
     set_node_cost(tree, place, (uint32_t)MIN(cost, UINT32_MAX));
 }
 
@@ -270,7 +272,8 @@ void costs_count_world(scene *all, world *counted) {
     }
     charge_set(&counted->paid, &all->funds.commons,
                allocation(sizeof *counted) + (counted->name ? counted->name_size : 0) +
-                   (counted->past.recent ? RENDERS_REMEMBERED * sizeof(wire_stats) : 0) +
-                   (8 * sizeof(node) + sizeof(node_family)) + costs_of_vacancies(tree, UINT64_MAX),
+                   array_cost(&counted->past.recent) +
+                   ((size_t)8 * NODE_BYTES + sizeof(node_family)) +
+                   costs_of_vacancies(tree, UINT64_MAX),
                0);
 }

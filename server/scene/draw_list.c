@@ -150,7 +150,7 @@ bool draw_job_add(const draw_job *job, const sighted *seen, gpu_draw draw, uint6
     draw.geometry = &geometry->gpu;
     draw.material = batch_material(look);
     draw.textures = batch_skin(look) ? batch_skin(look)->textures : NULL;
-    draw.time = drawn->owner->clock;
+    draw.time = graph_ties(job->tree, seen->place)->owner->clock;
     draw.instances = look->key.instances ? &look->key.instances->gpu : NULL;
     draw.mirroring = mirroring_of(drawn);
     draw.posing = node_posing(drawn, geometry);

@@ -150,7 +150,8 @@ static bool send_click(world *home, const wire_event *args, wire_error *error) {
         event.path = (wire_text_slot)WIRE_GIVEN(wire_text(path));
     }
     array_each(member, &home->clients) {
-        event.own = (wire_flag_slot){.given = place, .value = clicked->owner == *member};
+        event.own =
+            (wire_flag_slot){.given = place, .value = graph_ties(tree, place)->owner == *member};
         if (wants(*member, WIRE_EVENT_CLICK)) inform(*member, event);
     }
     free(path);

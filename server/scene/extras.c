@@ -11,8 +11,7 @@
 node_extras *extras_of(graph *tree, uint32_t place) {
     node *holder = graph_node(tree, place);
     if (holder->more) return holder->more;
-    holder->more = calloc(1, sizeof *holder->more);
-    if (holder->more) holder->more->own = holder->local;
+    node_set_extras(holder, calloc(1, sizeof *holder->more));
     costs_count_node(tree, place);
     return holder->more;
 }
@@ -42,7 +41,7 @@ void extras_remove(graph *tree, uint32_t place) {
     free(more->hinge);
     free(more->morphs);
     free(more);
-    graph_node(tree, place)->more = NULL;
+    node_set_extras(graph_node(tree, place), NULL);
 }
 
 void extras_settle(node_extras *more, pose *local) {

@@ -44,8 +44,15 @@ void extras_set_morphs(node_extras *more, wire_rows weights);
 /* Call before removing the node. */
 void extras_remove(graph *tree, uint32_t place);
 
+/* Takes new extras, or NULL. */
+static inline void node_set_extras(node *of, node_extras *more) {
+    of->more = more;
+    node_set_flag(of, NODE_EXTENDED, more);
+    if (more) more->own = of->local;
+}
+
 static inline pose *node_own_pose(node *of) {
-    return of->more ? &of->more->own : &of->local;
+    return of->flags & NODE_EXTENDED ? &of->more->own : &of->local;
 }
 
 /* Works out a node's `local` and morph weights as if no clip moved it, and has its clips applied
@@ -55,6 +62,6 @@ void extras_settle(node_extras *more, pose *local);
 /* Call after changing a node's own pose, its morph weights or its joint. */
 static inline void node_moved(graph *tree, uint32_t place) {
     node *moved = graph_node(tree, place);
-    if (moved->more) extras_settle(moved->more, &moved->local);
+    if (moved->flags & NODE_EXTENDED) extras_settle(moved->more, &moved->local);
     graph_mark(tree, place);
 }

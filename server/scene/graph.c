@@ -3,6 +3,24 @@
 #include "server/scene/costs.h"
 #include "server/scene/instance_reading.h"
 
+#include <string.h>
+
+/* `realloc` grows a large array without copying it, but knows nothing of the cache's lines. */
+static bool reserve_nodes(graph *tree, size_t wanted) {
+    if (!array_reserve(&tree->ties, wanted)) return false;
+    if (wanted <= tree->nodes.capacity) return true;
+    size_t old_start = (uintptr_t)tree->nodes.items - (uintptr_t)tree->node_memory;
+    char *memory = realloc(tree->node_memory, tree->ties.capacity * sizeof(node) + CACHE_LINE);
+    if (!memory) return false;
+    size_t start = -(uintptr_t)memory % CACHE_LINE;
+    if (start != old_start)
+        memmove(memory + start, memory + old_start, tree->nodes.count * sizeof(node));
+    tree->node_memory = memory;
+    tree->nodes.items = (node *)(memory + start);
+    tree->nodes.capacity = tree->ties.capacity;
+    return true;
+}
+
 bool graph_ready(graph *tree) {
     if (tree->nodes.count) return true;
     node root = {.flags = NODE_ALIVE | NODE_VISIBLE | NODE_SHOWN,
@@ -11,9 +29,10 @@ bool graph_ready(graph *tree) {
                  .family = calloc(1, sizeof *root.family)};
     tree->air = wind_at_rest();
     if (root.family) family_place(root.family, AFFINE_IDENTITY);
-    if (root.family && array_push(&tree->nodes, root)) return true;
-    free(root.family);
-    return false;
+    if (!root.family || !reserve_nodes(tree, 1)) return free(root.family), false;
+    tree->nodes.items[tree->nodes.count++] = root;
+    tree->ties.items[tree->ties.count++] = (node_ties){0};
+    return true;
 }
 
 void graph_deinit(graph *tree) {
@@ -22,7 +41,8 @@ void graph_deinit(graph *tree) {
     array_deinit(&tree->lights);
     array_deinit(&tree->mixing);
     box_tree_deinit(&tree->index);
-    array_deinit(&tree->nodes);
+    free(tree->node_memory);
+    array_deinit(&tree->ties);
     array_deinit(&tree->stale);
     array_deinit(&tree->costs);
     batch_table_deinit(&tree->batches);
@@ -31,7 +51,7 @@ void graph_deinit(graph *tree) {
 
 bool graph_reserve(graph *tree, uint32_t parent) {
     size_t wanted = tree->nodes.count + !tree->first_free;
-    if (wanted > ID_MOST_INDEX || !array_reserve(&tree->nodes, wanted) ||
+    if (wanted > ID_MOST_INDEX || !reserve_nodes(tree, wanted) ||
         !array_reserve(&tree->stale, wanted) || !array_reserve(&tree->costs, wanted))
         return false;
     node *adopter = graph_node(tree, parent);
@@ -85,6 +105,7 @@ uint32_t graph_add(graph *tree, uint32_t parent) {
         listed = graph_node(tree, place)->flags & NODE_LISTED;
     } else {
         place = (uint32_t)tree->nodes.count++;
+        tree->ties.items[tree->ties.count++] = (node_ties){0};
     }
     *graph_node(tree, place) = (node){.flags = NODE_ALIVE | NODE_VISIBLE | listed,
                                       .local = POSE_IDENTITY,
@@ -112,9 +133,11 @@ void graph_remove_leaf(graph *tree, uint32_t place) {
     tree->objects -= leaf->objects;
     tree->alive--;
     free(leaf->family);
-    free(leaf->lens);
-    if (leaf->lamp) unlist_light(tree, place);
-    free(leaf->lamp);
+    node_ties *ties = graph_ties(tree, place);
+    free(ties->lens);
+    if (ties->lamp) unlist_light(tree, place);
+    free(ties->lamp);
+    *ties = (node_ties){0};
     *leaf = (node){.flags = leaf->flags & NODE_LISTED, .next_sibling = tree->first_free};
     tree->first_free = place;
 }

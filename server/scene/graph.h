@@ -30,6 +30,8 @@ enum {
     NODE_PART = 1 << 12,        /* it shows its parent's label, and not its id */
     NODE_LABEL_ADDED = 1 << 13, /* or else its copy's, plus a step */
     NODE_HIDDEN = 1 << 14,      /* from one picture or query; see hiding.h */
+
+    NODE_EXTENDED = 1 << 15, /* `more` is not NULL, which posing learns without reading that line */
 };
 
 typedef struct camera camera;
@@ -48,8 +50,8 @@ typedef struct {
     uint64_t depth_as_of; /* `subtree_moves`; any later one outdates it */
 } node_family;
 
+/* Three lines of the cache. Culling reads the first, and posing touches only the second. */
 typedef struct {
-    /* What culling reads lies together at the start, and what posing touches from `flags` on. */
     batch *look;            /* or NULL */
     uint64_t order;         /* of creation, from 1 */
     node_family *family;    /* or NULL */
@@ -57,17 +59,27 @@ typedef struct {
     uint32_t objects;       /* that it shows, as resolved */
     uint16_t color[4];
     uint32_t id;
-    uint32_t parent, first_child, next_sibling;
+    uint32_t parent, first_child, next_sibling, previous_sibling;
+
     uint32_t flags;
-    node_extras *more; /* or NULL */
-    pose local;
-    uint32_t previous_sibling, previous_in_batch, next_in_batch;
     uint32_t clean_in; /* the round of resolving that last found nothing stale above it */
+    pose local;
+
+    node_extras *more; /* or NULL */
+    uint32_t previous_in_batch, next_in_batch;
+} node;
+
+_Static_assert(sizeof(node) == (size_t)3 * CACHE_LINE && offsetof(node, flags) == CACHE_LINE &&
+                   offsetof(node, local.scale) == (size_t)2 * CACHE_LINE,
+               "a node's lines are as described");
+
+/* The rest of a node, kept apart since no loop over many moving or drawn nodes reads it. */
+typedef struct {
     scene_client *owner;
     node_name *name; /* or NULL */
     camera *lens;    /* or NULL */
     light *lamp;     /* or NULL */
-} node;
+} node_ties;
 
 static inline void node_set_flag(node *of, uint32_t flag, bool on) {
     of->flags = on ? of->flags | flag : of->flags & ~flag;
@@ -75,7 +87,9 @@ static inline void node_set_flag(node *of, uint32_t flag, bool on) {
 
 /* A zeroed one is empty, and needs `graph_ready`. */
 typedef struct {
-    ARRAY(node) nodes;
+    ARRAY(node) nodes; /* within `node_memory`, from the start of a line of the cache */
+    void *node_memory;
+    ARRAY(node_ties) ties; /* of each node */
     ARRAY(uint32_t) stale; /* with room for every node, so that marking cannot fail */
     ARRAY(uint32_t) costs; /* of each node, as charged to its owner */
     uint32_t first_free;   /* chained through `next_sibling` */
@@ -110,6 +124,14 @@ void graph_deinit(graph *tree);
 /* Valid until the next `graph_reserve`. */
 static inline node *graph_node(const graph *tree, uint32_t place) {
     return &tree->nodes.items[place];
+}
+
+static inline node_ties *graph_ties(const graph *tree, uint32_t place) {
+    return &tree->ties.items[place];
+}
+
+static inline node_ties *ties_of(const graph *tree, const node *of) {
+    return &tree->ties.items[of - tree->nodes.items];
 }
 
 /* Many nodes do not fit in the cache, and a loop would wait for each in turn. So it asks for the

@@ -54,9 +54,10 @@ static void save_clients(keyframe_writer *to, const world *saved) {
         list_resources(to, saved->clients.items[i], &rows[i]);
     }
     for (uint32_t place = 1; place < tree->nodes.count; place++) {
-        const node *each = graph_node(tree, place);
-        if (each->owner)
-            add_row(to, &rows[each->owner->keyframe_row], keyframe_node_id(place), each->id);
+        const scene_client *owner = graph_ties(tree, place)->owner;
+        if (owner)
+            add_row(to, &rows[owner->keyframe_row], keyframe_node_id(place),
+                    graph_node(tree, place)->id);
     }
     for (size_t i = 0; i < saved->clients.count; i++)
         if (saved->clients.items[i]->has_committed)

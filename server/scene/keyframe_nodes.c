@@ -30,17 +30,18 @@ static uint32_t saved_id(const void *written) {
     return written ? ((const resource *)written)->keyframe_id : 0;
 }
 
-static wire_text_slot name_slot(const node *of) {
+static wire_text_slot name_slot(const node_ties *of) {
     return (wire_text_slot){of->name != NULL, .value = wire_text(node_name_text(of))};
 }
 
 /* ---- Making them, oldest first ---- */
 
-static void save_camera(keyframe_writer *to, const node *saved, uint32_t id) {
-    const camera *lens = saved->lens;
+static void save_camera(keyframe_writer *to, const node *saved, const node_ties *ties,
+                        uint32_t id) {
+    const camera *lens = ties->lens;
     const imaging *image = &lens->calibration;
     wire_camera args = {WIRE_GIVEN(id),
-                        name_slot(saved),
+                        name_slot(ties),
                         .axes = WIRE_GIVEN(lens->axes),
                         .position = vector_slot(saved->local.position),
                         .fov_y_degrees = WIRE_GIVEN(lens->fov_y_degrees),
@@ -74,11 +75,11 @@ static void save_camera(keyframe_writer *to, const node *saved, uint32_t id) {
                      .intrinsics = {lens->kind == LENS_CALIBRATED, .value = &intrinsics}});
 }
 
-static void save_light(keyframe_writer *to, const node *saved, uint32_t id) {
-    const light *lamp = saved->lamp;
+static void save_light(keyframe_writer *to, const node_ties *ties, uint32_t id) {
+    const light *lamp = ties->lamp;
     keyframe_put(
         to, WIRE_LIGHT_CREATE,
-        &(wire_light){WIRE_GIVEN(id), name_slot(saved), .kind = WIRE_GIVEN(lamp->kind),
+        &(wire_light){WIRE_GIVEN(id), name_slot(ties), .kind = WIRE_GIVEN(lamp->kind),
                       .direction = vector_slot(lamp->direction),
                       .color = WIRE_GIVEN({lamp->color[0], lamp->color[1], lamp->color[2], 1}),
                       .intensity = WIRE_GIVEN(lamp->intensity), .range = WIRE_GIVEN(lamp->range),
@@ -90,13 +91,14 @@ static void save_light(keyframe_writer *to, const node *saved, uint32_t id) {
                       .shadow_resolution = WIRE_GIVEN(lamp->shadow_resolution)});
 }
 
-static bool add_plain_row(node_columns *rows, size_t row, const node *saved) {
+static bool add_plain_row(node_columns *rows, size_t row, const node *saved,
+                          const node_ties *ties) {
     batch_key key = saved->look ? saved->look->key : (batch_key){0};
     const uint32_t look[] = {saved_id(key.geometry), saved_id(key.surface), saved_id(key.instances),
                              saved_id(key.detail)};
     memcpy(rows->looks[row], look, sizeof look);
     memcpy(rows->colors[row], saved->color, sizeof saved->color);
-    wire_span name = name_slot(saved).value;
+    wire_span name = name_slot(ties).value;
     if (!array_reserve(&rows->names, rows->names.count + name.size + 1)) return false;
     memcpy(rows->names.items + rows->names.count, name.data, name.size + 1);
     rows->names.count += name.size + 1;
@@ -118,14 +120,14 @@ static void create_all(keyframe_writer *to, const graph *tree, const sort_pairs 
     size_t count = 0;
     array_each(aged, by_age) {
         const node *saved = graph_node(tree, aged->value);
+        const node_ties *ties = graph_ties(tree, aged->value);
         uint32_t id = keyframe_node_id(aged->value);
-        if (saved->lens || saved->lamp || count == RUN_ROWS) flush_plain(to, rows, &count);
-        if (saved->lens || saved->lamp) {
-            (saved->lens ? save_camera : save_light)(to, saved, id);
-            continue;
-        }
+        if (ties->lens || ties->lamp || count == RUN_ROWS) flush_plain(to, rows, &count);
+        if (ties->lens) save_camera(to, saved, ties, id);
+        if (ties->lamp) save_light(to, ties, id);
+        if (ties->lens || ties->lamp) continue;
         rows->ids[count] = id;
-        if (!add_plain_row(rows, count++, saved)) keyframe_out_of_memory(to);
+        if (!add_plain_row(rows, count++, saved, ties)) keyframe_out_of_memory(to);
     }
     flush_plain(to, rows, &count);
 }

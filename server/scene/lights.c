@@ -39,7 +39,7 @@ static bool edit_light(light *lamp, const wire_light *args, bool fresh, uint32_t
 static bool has_room_for(graph *tree, const light *lamp, wire_error *error) {
     uint64_t ambient = lamp->kind == WIRE_LIGHT_AMBIENT;
     array_each(place, &tree->lights)
-        ambient += graph_node(tree, *place)->lamp->kind == WIRE_LIGHT_AMBIENT;
+        ambient += graph_ties(tree, *place)->lamp->kind == WIRE_LIGHT_AMBIENT;
     uint64_t others = tree->lights.count + 1 - ambient;
     return wire_within_limit("the world's count of lights", others, WIRE_MAX_LIGHTS, error) &&
            wire_within_limit("the world's count of ambient lights", ambient,
@@ -52,7 +52,7 @@ static bool store_light(edit *change, uint32_t place, const wire_light *args) {
     graph *tree = edit_graph(change);
     wire_error *error = &change->error;
     bool fresh = !place;
-    light *kept = graph_node(tree, place)->lamp, lamp = fresh ? (light){0} : *kept;
+    light *kept = graph_ties(tree, place)->lamp, lamp = fresh ? (light){0} : *kept;
     if (!edit_light(&lamp, args, fresh, change->renderer->max_texture_side, error) ||
         (fresh && !has_room_for(tree, &lamp, error)))
         return false;
@@ -68,7 +68,7 @@ static bool store_light(edit *change, uint32_t place, const wire_light *args) {
     if (fresh) tree->lights.items[tree->lights.count++] = place;
     node *stored = graph_node(tree, place);
     *kept = lamp;
-    stored->lamp = kept;
+    graph_ties(tree, place)->lamp = kept;
     if (args->position.given) stored->local.position = vector_from(args->position.value);
     if (args->visible.given) node_set_flag(stored, NODE_VISIBLE, args->visible.value);
     return true;
@@ -90,7 +90,7 @@ bool light_update(edit *change, const wire_light *args) {
 
 vector light_direction(const graph *tree, const node *of) {
     affine to_world = graph_world_transform(tree, of);
-    vector direction = affine_direction(&to_world, of->lamp->direction);
+    vector direction = affine_direction(&to_world, ties_of(tree, of)->lamp->direction);
     return vector_length(direction) > 0 ? vector_unit(direction) : direction;
 }
 
@@ -105,7 +105,7 @@ static void add_light(gpu_lighting *to, const graph *tree, const node *holder,
     static const gpu_light_kind KINDS[] = {[WIRE_LIGHT_DIRECTIONAL] = GPU_DIRECTIONAL,
                                            [WIRE_LIGHT_POINT] = GPU_POINT,
                                            [WIRE_LIGHT_SPOT] = GPU_SPOT};
-    const light *lamp = holder->lamp;
+    const light *lamp = ties_of(tree, holder)->lamp;
     if (lamp->kind == WIRE_LIGHT_AMBIENT) {
         for (int i = 0; i < 3; i++) to->ambient[i] += radiance_of(lamp, i);
         return;
@@ -137,8 +137,9 @@ const node *lights_gather(const graph *tree, const viewpoint *from, gpu_lighting
     const node *sun = NULL;
     array_each(place, &tree->lights) {
         const node *holder = graph_node(tree, *place);
-        if (!sun && holder->flags & NODE_SHOWN && holder->lamp->kind == WIRE_LIGHT_DIRECTIONAL &&
-            holder->lamp->shadows)
+        const light *lamp = graph_ties(tree, *place)->lamp;
+        if (!sun && holder->flags & NODE_SHOWN && lamp->kind == WIRE_LIGHT_DIRECTIONAL &&
+            lamp->shadows)
             add_light(out, tree, sun = holder, from);
     }
     array_each(place, &tree->lights) {

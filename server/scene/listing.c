@@ -39,7 +39,7 @@ static bool add_draws(const listing *wanted, draw_builder *builder, wire_stats *
 bool listing_has_shadows(const scene_client *client, const gpu_view *view) {
     const graph *tree = &client->home->nodes;
     array_each(place, &tree->lights)
-        if (graph_node(tree, *place)->lamp->shadows)
+        if (graph_ties(tree, *place)->lamp->shadows)
             return gpu_wants(view->planes, GPU_PLANE_COLOR);
     return false;
 }

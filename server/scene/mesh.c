@@ -214,7 +214,7 @@ static bool find_lens(edit *change, const wire_mesh *args, const camera **lens) 
     if (!ids_find_index(change->objects, "camera", args->camera.value, KIND_CAMERA, &place,
                         &change->error))
         return false;
-    *lens = graph_node(edit_graph(change), place)->lens;
+    *lens = graph_ties(edit_graph(change), place)->lens;
     return true;
 }
 

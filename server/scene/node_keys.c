@@ -47,14 +47,15 @@ static uint64_t part_index(const node *holder, const node *part) {
 }
 
 uint64_t node_key_of(world *home, const node *named) {
-    if (!named->owner) return 0;
-    if (!named->owner->seat) give_seats(home);
+    const scene_client *owner = ties_of(&home->nodes, named)->owner;
+    if (!owner) return 0;
+    if (!owner->seat) give_seats(home);
     const node *holder = named;
     while (!named->id && holder->flags & NODE_PART)
         holder = graph_node(&home->nodes, holder->parent);
     uint64_t part = holder == named ? 0 : part_index(holder, named);
-    if (!named->owner->seat || !holder->id || (holder != named && !part)) return 0;
-    return (uint64_t)named->owner->seat << SEAT_SHIFT | (uint64_t)holder->id << ID_SHIFT | part;
+    if (!owner->seat || !holder->id || (holder != named && !part)) return 0;
+    return (uint64_t)owner->seat << SEAT_SHIFT | (uint64_t)holder->id << ID_SHIFT | part;
 }
 
 uint32_t node_key_find(world *home, uint64_t key) {

@@ -67,10 +67,7 @@ bool node_motion_prepare(edit *change, uint32_t place, const batch *look, const 
 
 void node_motion_set(graph *tree, uint32_t place, const wire_node *args, node_motion *motion) {
     node *edited = graph_node(tree, place);
-    if (motion->fresh) {
-        edited->more = motion->fresh;
-        edited->more->own = edited->local;
-    }
+    if (motion->fresh) node_set_extras(edited, motion->fresh);
     if (motion->rerigs) rig_set(tree, place, motion->deformer);
     if (args->joint.given) joint_set(tree, place, motion->hinge);
     if (args->animated.given) edited->more->refuses_clips = !args->animated.value;

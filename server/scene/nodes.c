@@ -16,9 +16,11 @@ static graph *graph_of(const scene_client *client) {
     return &client->home->nodes;
 }
 
-void node_set_owner(node *owned, scene_client *owner) {
-    if (owned->owner) owned->owner->node_count--;
-    owned->owner = owner;
+void node_set_owner(graph *tree, uint32_t place, scene_client *owner) {
+    const node *owned = graph_node(tree, place);
+    node_ties *ties = graph_ties(tree, place);
+    if (ties->owner) ties->owner->node_count--;
+    ties->owner = owner;
     owner->node_count++;
     if (owned->more && owned->more->plays) owned->more->plays->clock = &owner->clock;
 }
@@ -96,7 +98,7 @@ uint32_t node_links_set(edit *change, uint32_t place, const node_links *links, u
     tree->revision += place ? links->renames || links->reparents : id != 0;
     if (!place) {
         place = graph_add(tree, links->parent);
-        node_set_owner(graph_node(tree, place), change->client);
+        node_set_owner(tree, place, change->client);
         graph_node(tree, place)->id = id;
         if (id) ids_bind_node(change->objects, id, kind, place);
     } else if (links->reparents) {
@@ -270,7 +272,8 @@ bool node_bind(edit *change, const wire_bind *args) {
         return false;
     for (uint32_t place = graph_next(tree, top, top); place; place = graph_next(tree, place, top)) {
         const node *each = graph_node(tree, place);
-        if (each->name && each->owner == change->client &&
+        const node_ties *ties = graph_ties(tree, place);
+        if (ties->name && ties->owner == change->client &&
             paths_ends_with(tree, place, args->name.value) &&
             (!best || is_better_match(each, graph_node(tree, best))))
             best = place;
@@ -299,7 +302,7 @@ void nodes_remove(scene_client *client, uint32_t place) {
     while (place != above) {
         const node *doomed = graph_node(tree, place);
         if (doomed->first_child) {
-            if (graph_node(tree, doomed->first_child)->owner == client)
+            if (graph_ties(tree, doomed->first_child)->owner == client)
                 place = doomed->first_child;
             else
                 graph_orphan(tree, doomed->first_child);
@@ -320,8 +323,9 @@ void nodes_remove_draws(scene_client *client) {
      * gone with its parent, and its place been taken since. */
     while (client->draws.count) {
         uint32_t place = client->draws.items[--client->draws.count];
-        const node *drawn = graph_node(graph_of(client), place);
-        if (drawn->flags & NODE_DRAW && drawn->owner == client) nodes_remove(client, place);
+        if (graph_node(graph_of(client), place)->flags & NODE_DRAW &&
+            graph_ties(graph_of(client), place)->owner == client)
+            nodes_remove(client, place);
     }
 }
 
@@ -337,5 +341,5 @@ void nodes_remove_all(scene_client *client) {
     }
     /* Only `restore.client` can leave it nodes that no id leads to. */
     for (uint32_t place = 1; client->node_count; place++)
-        if (graph_node(graph_of(client), place)->owner == client) nodes_remove(client, place);
+        if (graph_ties(graph_of(client), place)->owner == client) nodes_remove(client, place);
 }

@@ -9,7 +9,7 @@ bool node_draw(edit *change, const wire_node *args);
 bool node_bind(edit *change, const wire_bind *args);
 bool node_poses(edit *change, const wire_poses *args);
 
-void node_set_owner(node *owned, scene_client *owner);
+void node_set_owner(graph *tree, uint32_t place, scene_client *owner);
 
 /* A node's name and parent, which cameras and lights have too: checked first, and set once nothing
  * can fail. */

@@ -27,9 +27,9 @@ node_name *paths_create_name(graph *tree, wire_span text) {
 static void unlink_name(graph *tree, const node_name *name) {
     uint32_t hash = hash_of_end(wire_text(name->text));
     tree->slashed_names -= strchr(name->text, '/') != NULL;
-    if (name->next) graph_node(tree, name->next)->name->previous = name->previous;
+    if (name->next) graph_ties(tree, name->next)->name->previous = name->previous;
     if (name->previous)
-        graph_node(tree, name->previous)->name->next = name->next;
+        graph_ties(tree, name->previous)->name->next = name->next;
     else if (name->next)
         id_map_set(&tree->names, hash, name->next);
     else
@@ -37,7 +37,7 @@ static void unlink_name(graph *tree, const node_name *name) {
 }
 
 void paths_rename(graph *tree, uint32_t place, node_name *name) {
-    node *named = graph_node(tree, place);
+    node_ties *named = graph_ties(tree, place);
     if (named->name) unlink_name(tree, named->name);
     free(named->name);
     named->name = name;
@@ -45,17 +45,17 @@ void paths_rename(graph *tree, uint32_t place, node_name *name) {
     uint32_t hash = hash_of_end(wire_text(name->text));
     tree->slashed_names += strchr(name->text, '/') != NULL;
     name->next = id_map_get(&tree->names, hash);
-    if (name->next) graph_node(tree, name->next)->name->previous = place;
+    if (name->next) graph_ties(tree, name->next)->name->previous = place;
     id_map_set(&tree->names, hash, place);
 }
 
 char *paths_create_text(const graph *tree, uint32_t place) {
     size_t end = 0;
     for (uint32_t at = place; at != GRAPH_ROOT; at = graph_node(tree, at)->parent)
-        if (graph_node(tree, at)->name) end += strlen(graph_node(tree, at)->name->text) + 1;
+        if (graph_ties(tree, at)->name) end += strlen(graph_ties(tree, at)->name->text) + 1;
     char *text = calloc(end + 1, 1);
     for (uint32_t at = place; text && end; at = graph_node(tree, at)->parent) {
-        const node_name *name = graph_node(tree, at)->name;
+        const node_name *name = graph_ties(tree, at)->name;
         if (!name) continue;
         size_t length = strlen(name->text);
         end -= length + 1;
@@ -70,8 +70,8 @@ static bool matches(const graph *tree, uint32_t place, wire_span path, bool whol
     const char *text = path.data;
     size_t left = path.size;
     for (bool last = true; place != GRAPH_ROOT; place = graph_node(tree, place)->parent) {
-        const node *step = graph_node(tree, place);
-        if (step->flags & NODE_ORPHANED) return false;
+        const node_ties *step = graph_ties(tree, place);
+        if (graph_node(tree, place)->flags & NODE_ORPHANED) return false;
         if (!step->name) continue;
         const char *name = step->name->text;
         if (!last && (!left || text[--left] != '/')) return false;
@@ -92,9 +92,11 @@ static bool has_path(const graph *tree, uint32_t place, wire_span path) {
     return matches(tree, place, path, true);
 }
 
-static bool preferred(const node *candidate, const node *other, const scene_client *asker) {
-    if ((candidate->owner == asker) != (other->owner == asker)) return candidate->owner == asker;
-    return candidate->order < other->order;
+static bool preferred(const graph *tree, uint32_t place, uint32_t other,
+                      const scene_client *asker) {
+    bool own = graph_ties(tree, place)->owner == asker;
+    if (own != (graph_ties(tree, other)->owner == asker)) return own;
+    return graph_node(tree, place)->order < graph_node(tree, other)->order;
 }
 
 static uint32_t first_named(const graph *tree, wire_span path) {
@@ -102,7 +104,7 @@ static uint32_t first_named(const graph *tree, wire_span path) {
 }
 
 static uint32_t next_named(const graph *tree, uint32_t place) {
-    return graph_node(tree, place)->name->next;
+    return graph_ties(tree, place)->name->next;
 }
 
 /* The longest start of the path that ends in a rare name, or else all of it. In a fleet, that is
@@ -129,8 +131,8 @@ uint32_t paths_find(const graph *tree, wire_span path, const scene_client *asker
         if (!has_path(tree, top, start)) continue;
         for (uint32_t place = top; place;
              place = start.size < path.size ? graph_next(tree, place, top) : 0)
-            if (graph_node(tree, place)->name && has_path(tree, place, path) &&
-                (!best || preferred(graph_node(tree, place), graph_node(tree, best), asker)))
+            if (graph_ties(tree, place)->name && has_path(tree, place, path) &&
+                (!best || preferred(tree, place, best, asker)))
                 best = place;
     }
     return best;

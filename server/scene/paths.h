@@ -10,7 +10,7 @@ struct node_name {
 };
 
 /* Empty if it has no name. */
-static inline const char *node_name_text(const node *of) {
+static inline const char *node_name_text(const node_ties *of) {
     return of->name ? of->name->text : "";
 }
 

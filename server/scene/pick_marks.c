@@ -14,7 +14,9 @@ typedef struct {
     double radius;
     ray_hit best; /* its `t` is the depth to beat */
     vector point; /* that it is at, in the camera's frame */
+    uint64_t best_order;
     /* The object being searched: */
+    uint64_t order;
     uint32_t place, instance;
     const gpu_material *material;
 } mark_search;
@@ -29,13 +31,17 @@ static vector offset_of(const mark_search *search, vector point) {
 
 static void try_point(mark_search *search, vector point) {
     double depth = -point.z, width = search->material->size;
-    if (!(depth >= search->from->near && depth < search->best.t)) return;
+    /* As with rays, a tie goes to the older node. */
+    bool wins =
+        depth == search->best.t ? search->order < search->best_order : depth < search->best.t;
+    if (!wins || depth < search->from->near) return;
     if (search->material->size_in_metres)
         width *= search->from->image.fy / (search->from->orthographic ? 1 : depth);
     vector offset = offset_of(search, point);
     double reach = search->radius + width / 2;
     if (!(vector_dot(offset, offset) <= reach * reach)) return;
     search->best = (ray_hit){search->place, search->instance, .t = depth};
+    search->best_order = search->order;
     search->point = point;
 }
 
@@ -71,9 +77,10 @@ static bool try_node(mark_search *search, const graph *tree, const culler *sight
     if (gpu_has_faces(&batch_mesh(holder->look, (int)seen->level)->gpu) ||
         search->material->billboard)
         return true;
-    const mesh *geometry = node_posed_mesh(holder, (int)seen->level);
+    const mesh *geometry = node_posed_mesh(tree, holder, (int)seen->level);
     if (!geometry) return false;
     affine to_view = graph_view_transform(tree, holder, search->from);
+    search->order = holder->order;
     search->place = seen->place;
     search->instance = NO_INSTANCE;
     if (!set) try_object(search, geometry, &to_view);

@@ -20,15 +20,16 @@ static bool add_part(graph *tree, prefab_copy *copy, uint32_t index, bool part_l
     uint32_t place = graph_add(tree, parent);
     copy->parts[index] = graph_ref(tree, place);
     node *part = graph_node(tree, place);
-    node_set_owner(part, graph_node(tree, parent)->owner);
+    node_set_owner(tree, place, graph_ties(tree, parent)->owner);
     part->local = original->more ? original->more->own : original->local;
     part->layers = original->layers;
     part->flags |= NODE_PART | (original->flags & NODE_LAYERED);
     node_set_flag(part, NODE_VISIBLE, original->flags & NODE_VISIBLE);
 
-    if (original->name) {
-        paths_rename(tree, place, paths_create_name(tree, wire_text(original->name->text)));
-        if (!part->name) return false;
+    const node_name *name = graph_ties(originals(copy), index)->name;
+    if (name) {
+        paths_rename(tree, place, paths_create_name(tree, wire_text(name->text)));
+        if (!graph_ties(tree, place)->name) return false;
     }
     if (original->look) {
         graph_set_look(tree, place, batch_obtain(&tree->batches, original->look->key));

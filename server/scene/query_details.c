@@ -30,7 +30,7 @@ static void describe_camera(scene_client *asker, uint64_t key, wire_details *out
     double spread = view.image.height / view.image.fy;
     out->fov_y_degrees =
         (wire_real_slot){.given = !view.orthographic, .value = atan(spread / 2) * 360 / M_PI};
-    const camera *lens = graph_node(&asker->home->nodes, node_key_find(asker->home, key))->lens;
+    const camera *lens = graph_ties(&asker->home->nodes, node_key_find(asker->home, key))->lens;
     if (lens->kind != LENS_CALIBRATED) return;
     out->width = (wire_size_slot)WIRE_GIVEN(view.image.width);
     out->height = (wire_size_slot)WIRE_GIVEN(view.image.height);
@@ -50,15 +50,16 @@ bool query_details(query *asked, const wire_about_node *args) {
     if (!place) return wire_fail(asked->error, WIRE_BAD_ARGUMENT, "node is required");
     if (!add_path(asked, place)) return false;
     const node *about = graph_node(asked->tree, place);
+    const node_ties *ties = graph_ties(asked->tree, place);
     bool has_mesh = about->look && about->look->key.geometry;
-    const char *kind = about->lens ? "camera" : about->lamp ? "light" : has_mesh ? "mesh" : "group";
+    const char *kind = ties->lens ? "camera" : ties->lamp ? "light" : has_mesh ? "mesh" : "group";
     wire_details *out = &asked->result->details;
     *out = (wire_details){
         .key = WIRE_GIVEN(node_key_of(asked->client->home, about)),
         .id = {.given = about->id, .value = about->id},
         .path = WIRE_GIVEN(wire_text((const char *)asked->memory->columns[0].items)),
-        .name = WIRE_GIVEN(wire_text(node_name_text(about))),
-        .client = WIRE_GIVEN(wire_text(about->owner->name)),
+        .name = WIRE_GIVEN(wire_text(node_name_text(ties))),
+        .client = WIRE_GIVEN(wire_text(ties->owner->name)),
         .kind = WIRE_GIVEN(wire_text(kind)),
         .label = WIRE_GIVEN(about->label),
         .layers = WIRE_GIVEN(about->layers),
@@ -70,6 +71,6 @@ bool query_details(query *asked, const wire_about_node *args) {
          child = graph_node(asked->tree, child)->next_sibling)
         out->children.value += !(graph_node(asked->tree, child)->flags & NODE_DRAW);
     if (has_mesh) describe_look(about->look, out);
-    if (about->lens && out->key.value) describe_camera(asked->client, out->key.value, out);
+    if (ties->lens && out->key.value) describe_camera(asked->client, out->key.value, out);
     return true;
 }

@@ -10,15 +10,16 @@
 bool query_find(query *asked, const wire_find *args) {
     uint32_t place = paths_find(asked->tree, args->path.value, asked->client);
     const node *found = graph_node(asked->tree, place);
+    const node_ties *ties = graph_ties(asked->tree, place);
     if (!place)
         asked->result = NULL;
     else
         asked->result->found =
             (wire_found){.id = WIRE_GIVEN(found->id),
-                         .own = WIRE_GIVEN(found->owner == asked->client),
-                         .client = WIRE_GIVEN(wire_text(found->owner->name)),
-                         .camera = WIRE_GIVEN(found->lens != NULL),
-                         .light = WIRE_GIVEN(found->lamp != NULL),
+                         .own = WIRE_GIVEN(ties->owner == asked->client),
+                         .client = WIRE_GIVEN(wire_text(ties->owner->name)),
+                         .camera = WIRE_GIVEN(ties->lens != NULL),
+                         .light = WIRE_GIVEN(ties->lamp != NULL),
                          .label = WIRE_GIVEN(found->label),
                          .key = WIRE_GIVEN(node_key_of(asked->client->home, found))};
     return true;
@@ -106,18 +107,19 @@ static bool push_children(const graph *tree, row_stack *stack, uint32_t place, u
 
 static bool add_row(query *asked, pending_row row, bool has_children) {
     const node *listed = graph_node(asked->tree, row.place);
+    const node_ties *ties = graph_ties(asked->tree, row.place);
     const bool facts[] = {listed->flags & NODE_VISIBLE,
                           listed->flags & NODE_SHOWN,
-                          listed->owner == asked->client,
-                          listed->lens,
+                          ties->owner == asked->client,
+                          ties->lens,
                           listed->look && listed->look->key.geometry,
                           has_children,
                           listed->flags & NODE_ORPHANED,
-                          listed->lamp};
+                          ties->lamp};
     uint64_t key = node_key_of(asked->client->home, listed);
     uint8_t flags = 0;
     for (size_t i = 0; i < COUNT_OF(facts); i++) flags |= (uint8_t)(facts[i] << i);
-    const char *name = node_name_text(listed);
+    const char *name = node_name_text(ties);
     return query_append(asked, IDS, &listed->id, sizeof listed->id) &&
            query_append(asked, PARENTS, &row.parent_row, sizeof row.parent_row) &&
            query_append(asked, LABELS, &listed->label, sizeof listed->label) &&

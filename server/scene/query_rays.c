@@ -30,7 +30,7 @@ static bool answer_hit(query *asked, ray_request *request, double radius) {
         .instance = WIRE_GIVEN(hit.instance),
         .triangle = WIRE_GIVEN(hit.triangle),
         .id = WIRE_GIVEN(graph_known_id(asked->tree, struck)),
-        .own = WIRE_GIVEN(struck->owner == asked->client),
+        .own = WIRE_GIVEN(graph_ties(asked->tree, hit.place)->owner == asked->client),
         .key = WIRE_GIVEN(node_key_of(asked->client->home, struck)),
     };
     return true;
@@ -118,7 +118,9 @@ bool query_rays(query *asked, const wire_rays *args) {
     ray_request request = {.limit = args->max_distance.value, .layers = args->layers.value};
 
     size_t count = args->directions.value.count;
-    ray_memo memo = {.work = &asked->client->all->work, .many = count >= MANY_RAYS};
+    ray_memo memo = {.work = &asked->client->all->work,
+                     .many = count >= MANY_RAYS,
+                     .one_origin = !wire_has(args->origins)};
     if (memo.many) box_tree_tighten(&asked->tree->index);
     for (size_t row = 0; row < count; row++) {
         ray local = {vector_from(args->origin.value), row_vector(args->directions.value, row)};

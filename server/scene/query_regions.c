@@ -48,14 +48,14 @@ static bool find_sorted(region_search *search, const box_tree *boxes, const affi
 
 static bool consider(region_search *search, const node *holder, uint32_t instance,
                      const affine *to_world) {
-    mesh *geometry = node_posed_mesh(holder, 0);
+    mesh *geometry = node_posed_mesh(search->asked->tree, holder, 0);
     if (!geometry) return wire_out_of_memory(search->asked->error);
     const box *bounds = mesh_bounds(geometry);
     region within = region_seen_from(&search->within, to_world);
     if (box_is_empty(bounds) || !region_touches(&within, bounds)) return true;
 
     query *asked = search->asked;
-    uint8_t own = holder->owner == asked->client;
+    uint8_t own = ties_of(asked->tree, holder)->owner == asked->client;
     uint32_t id = graph_known_id(asked->tree, holder), label = node_label(holder, instance);
     search->rows++;
     return query_append(asked, IDS, &id, sizeof id) && query_append(asked, OWN, &own, sizeof own) &&

@@ -8,7 +8,7 @@
 /* Triangles are this much wider, so that no ray slips between two that share an edge. */
 static const double EDGE_SLACK = 1e-9;
 
-enum { STEPS_PER_OBJECT = 4 };
+enum { STEPS_PER_OBJECT = 4, LEAST_SURROUNDED_HEIGHT = 3 };
 
 typedef struct {
     const graph *tree;
@@ -70,6 +70,18 @@ HOT_LOOP static void visit_triangle(void *context, uint32_t triangle) {
                                          affine_direction(cast->to_world, second))};
 }
 
+/* `met` may be NULL. */
+static void cast_at_tree(caster *cast, const box_tree *tree, met_tree *met, const ray *along,
+                         box_visitor visit) {
+    bool shares = met && cast->memo->one_origin && tree->height >= LEAST_SURROUNDED_HEIGHT;
+    unsigned earlier = shares ? met->casts++ : 0;
+    if (earlier == 1) box_tree_surround(tree, along->origin, &met->around);
+    if (earlier)
+        box_tree_cast_within(tree, &met->around, along, &cast->best->t, visit, cast);
+    else
+        box_tree_cast(tree, along, &cast->best->t, visit, cast);
+}
+
 static bool pay_for_object(caster *cast) {
     cast->failed |= !work_spend_steps(cast->memo->work, STEPS_PER_OBJECT + cast->triangles);
     cast->triangles = 0;
@@ -77,7 +89,7 @@ static bool pay_for_object(caster *cast) {
 }
 
 static void cast_at_object(caster *cast, uint32_t instance, const affine *to_world,
-                           const affine *to_mesh) {
+                           const affine *to_mesh, met_tree *met) {
     int level = 0;
     const viewpoint *from = cast->request->seen_from;
     if (from) {
@@ -86,7 +98,7 @@ static void cast_at_object(caster *cast, uint32_t instance, const affine *to_wor
     }
     if (level == LOD_DROPPED) return;
 
-    mesh *geometry = node_posed_mesh(graph_node(cast->tree, cast->place), level);
+    mesh *geometry = node_posed_mesh(cast->tree, graph_node(cast->tree, cast->place), level);
     const box_tree *triangles = geometry ? mesh_triangle_tree(geometry) : NULL;
     if (!triangles) {
         cast->failed = true;
@@ -96,7 +108,7 @@ static void cast_at_object(caster *cast, uint32_t instance, const affine *to_wor
     cast->geometry = geometry;
     cast->to_world = to_world;
     cast->in_mesh = ray_transform(&cast->request->path, to_mesh);
-    box_tree_cast(triangles, &cast->in_mesh, &cast->best->t, visit_triangle, cast);
+    cast_at_tree(cast, triangles, met, &cast->in_mesh, visit_triangle);
     cast->to_world = NULL;
 }
 
@@ -105,7 +117,7 @@ HOT_LOOP static void visit_instance(void *context, uint32_t index) {
     if (!pay_for_object(cast)) return;
     affine to_world = instance_placed(cast->look->key.instances, index, cast->node_to_world),
            to_mesh;
-    if (affine_invert(&to_world, &to_mesh)) cast_at_object(cast, index, &to_world, &to_mesh);
+    if (affine_invert(&to_world, &to_mesh)) cast_at_object(cast, index, &to_world, &to_mesh, NULL);
     if (!cast->topmost || !cast->best->place) return;
     if (!cast->topmost->place || index > cast->topmost->instance) *cast->topmost = *cast->best;
     *cast->best = (ray_hit){.instance = NO_INSTANCE, .t = cast->request->limit};
@@ -120,6 +132,7 @@ static void visit_node(void *context, uint32_t place) {
         if (cast->memo->many && visited->look->instance_tree)
             box_tree_tighten(visited->look->instance_tree);
         met->place = place;
+        met->own.casts = 0;
         met->to_world = graph_world_transform(cast->tree, visited);
         met->invertible = affine_invert(&met->to_world, &met->to_node);
     }
@@ -128,11 +141,11 @@ static void visit_node(void *context, uint32_t place) {
     cast->look = visited->look;
     cast->node_to_world = &met->to_world;
     if (!cast->look->key.instances) {
-        cast_at_object(cast, NO_INSTANCE, &met->to_world, &met->to_node);
+        cast_at_object(cast, NO_INSTANCE, &met->to_world, &met->to_node, &met->own);
         return;
     }
     ray in_node = ray_transform(&cast->request->path, &met->to_node);
-    box_tree_cast(cast->look->instance_tree, &in_node, &cast->best->t, visit_instance, cast);
+    cast_at_tree(cast, cast->look->instance_tree, &met->own, &in_node, visit_instance);
 }
 
 /* A picture shows what ignores depth over everything else, and of that the last to be drawn. */
@@ -164,7 +177,7 @@ bool raycast(const graph *tree, ray_memo *memo, const ray_request *request, ray_
     caster cast = {.tree = tree, .memo = memo, .request = request, .best = hit};
     ray in_index = {vector_subtract(request->path.origin, tree->anchor), request->path.direction};
     if (request->seen_from) cast_at_overlays(&cast);
-    if (!hit->place) box_tree_cast(&tree->index, &in_index, &hit->t, visit_node, &cast);
+    if (!hit->place) cast_at_tree(&cast, &tree->index, &memo->index, &in_index, visit_node);
 
     double length = vector_length(hit->normal);
     if (vector_dot(hit->normal, request->path.direction) > 0) length = -length;

@@ -120,7 +120,7 @@ static bool check_place(edit *change, const wire_restore_places *args, size_t ro
     if (!place || fabs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1) > 1e-6)
         return wire_fail(&change->error, WIRE_BAD_ARGUMENT,
                          "row %zu must have an id and a unit quaternion", row);
-    const camera *lens = graph_node(tree, place)->lens;
+    const camera *lens = graph_ties(tree, place)->lens;
     if (lens && !camera_may_stand_at(lens, own, &change->error)) return false;
     if (parent && flags & NODE_ORPHANED)
         return wire_fail(&change->error, WIRE_BAD_ARGUMENT,
@@ -247,7 +247,7 @@ static bool hand_over(edit *change, scene_client *heir, uint32_t saved, uint32_t
     if (own) ids_bind_node(&heir->objects, own, ids_kind(entry), index);
     moved->id = own;
     costs_forget_node(edit_graph(change), index);
-    node_set_owner(moved, heir);
+    node_set_owner(edit_graph(change), index, heir);
     costs_count_node(edit_graph(change), index);
     if (moved->look) charge_move(&moved->look->base.paid, change->client->payer, heir->payer);
     graph_mark(edit_graph(change), index);

@@ -156,7 +156,7 @@ void rig_resolve(const graph *tree, rig *stale) {
         stale->extent = box_grown(&stale->extent, batch_shader_reach(holder->look) + 2e-6 * size);
 }
 
-mesh *node_posed_mesh(const node *of, int level) {
+mesh *node_posed_mesh(const graph *tree, const node *of, int level) {
     mesh *source = batch_mesh(of->look, level);
     rig *deformer = node_rig(of);
     if (!deformer) return source;
@@ -164,7 +164,7 @@ mesh *node_posed_mesh(const node *of, int level) {
     if (!deformer->posed) return NULL;
     mesh_pose now = pose_of(of);
     if (deformer->posed_from != source &&
-        !deformed_mesh_fill(deformer->posed, source, &now, of->owner->payer))
+        !deformed_mesh_fill(deformer->posed, source, &now, ties_of(tree, of)->owner->payer))
         return NULL;
     deformer->posed_from = source;
     return &deformer->posed->geometry;

@@ -60,7 +60,7 @@ void rig_resolve(const graph *tree, rig *stale);
 /* The rest need a resolved graph, and take any node that has a mesh. */
 
 /* The mesh at a level of detail, as it is posed, for reading. NULL if memory ran out. */
-mesh *node_posed_mesh(const node *of, int level);
+mesh *node_posed_mesh(const graph *tree, const node *of, int level);
 
 /* As `batch_choose_level`, but by where its pose has taken it. */
 int node_choose_level(const node *of, const viewpoint *from, const affine *to_view,

@@ -147,7 +147,7 @@ static bool add_cascade(draw_builder *casters, culler *sight, const graph *tree,
 
 bool shadows_build(shadow_builder *builder, culler *sight, graph *tree, const node *sun,
                    const viewpoint *from, wire_culling mode, gpu_lighting *lighting) {
-    const light *lamp = sun->lamp;
+    const light *lamp = ties_of(tree, sun)->lamp;
     vector direction = light_direction(tree, sun);
     box shown = graph_reach(tree);
     sphere whole = {box_center(&shown), step_up(vector_length(box_half_size(&shown)), 2)};

@@ -9,12 +9,12 @@
 static const double MANY_DRAW_CALLS = 500, MANY_INSTANCES = 50000, MUCH_MEMORY = 0x1p30;
 
 void history_add(history *to, const wire_stats *render) {
-    if (!to->recent) to->recent = calloc(RENDERS_REMEMBERED, sizeof *to->recent);
-    if (to->recent) to->recent[to->renders++ % RENDERS_REMEMBERED] = *render;
+    if (to->recent.count < RENDERS_REMEMBERED && !array_push(&to->recent, *render)) return;
+    to->recent.items[to->renders++ % RENDERS_REMEMBERED] = *render;
 }
 
 void history_deinit(history *doomed) {
-    free(doomed->recent);
+    array_deinit(&doomed->recent);
 }
 
 wire_stats stats_zeroed(void) {
@@ -47,10 +47,10 @@ void stats_add(wire_stats *sum, const wire_stats *view) {
 static wire_figure summarise(const wire_field *field, const history *past, size_t count) {
     double sum = 0, max = 0;
     for (size_t i = 0; i < count; i++) {
-        sum += figure_of(field, &past->recent[i]);
-        max = fmax(max, figure_of(field, &past->recent[i]));
+        sum += figure_of(field, &past->recent.items[i]);
+        max = fmax(max, figure_of(field, &past->recent.items[i]));
     }
-    const wire_stats *latest = &past->recent[(past->renders - 1) % RENDERS_REMEMBERED];
+    const wire_stats *latest = &past->recent.items[(past->renders - 1) % RENDERS_REMEMBERED];
     return (wire_figure){WIRE_GIVEN(wire_text(field->key)), WIRE_GIVEN(figure_of(field, latest)),
                          WIRE_GIVEN(sum / (double)count), WIRE_GIVEN(max)};
 }
@@ -96,7 +96,7 @@ static void count_world(wire_report *result, const world *counted) {
 const wire_report *statistics_report(scene_client *asker, bool all_worlds) {
     scene *all = asker->all;
     const history *past = all_worlds ? &all->past : &asker->home->past;
-    size_t count = MIN(past->renders, RENDERS_REMEMBERED);
+    size_t count = past->recent.count;
     report_memory *report = memset(&all->report, 0, sizeof all->report);
     report->result = (wire_report){
         .renders = WIRE_GIVEN(count),

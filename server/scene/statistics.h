@@ -1,13 +1,14 @@
 /* Figures on recent pictures, and the advice that they suggest. */
 #pragma once
 
+#include "base/array.h"
 #include "server/scene/scene.h"
 
 enum { RENDERS_REMEMBERED = 100 };
 
 /* For a world, or for the server. A zeroed one is empty. */
 typedef struct {
-    wire_stats *recent; /* a ring, made for the first picture */
+    ARRAY(wire_stats) recent; /* grows into a ring, since most passing worlds draw only a few */
     uint64_t renders, commits, bytes_in;
 } history;
 

@@ -6,8 +6,8 @@
 #include "server/scene/rig.h"
 
 /* Vertex by vertex; or loosely, if there is no memory for that. */
-static box posed_bounds(const node *of, const affine *to_world) {
-    const mesh *posed = node_posed_mesh(of, 0);
+static box posed_bounds(const graph *tree, const node *of, const affine *to_world) {
+    const mesh *posed = node_posed_mesh(tree, of, 0);
     if (!posed) return box_transform(node_extent(of), to_world);
     box placed = mesh_bounds_under(posed, to_world);
     return box_grown(&placed, batch_shader_reach(of->look) * affine_stretch(to_world));
@@ -17,7 +17,7 @@ static box own_bounds(const graph *tree, const node *of) {
     if (!of->objects) return BOX_EMPTY;
     affine world = graph_world_transform(tree, of);
     box local = batch_exact_bounds(of->look),
-        placed = node_rig(of) ? posed_bounds(of, &world) : box_transform(&local, &world);
+        placed = node_rig(of) ? posed_bounds(tree, of, &world) : box_transform(&local, &world);
     return of->look->spills ? box_grown(&placed, graph_margin(tree, of, &world)) : placed;
 }
 

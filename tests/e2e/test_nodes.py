@@ -118,6 +118,39 @@ def test_the_same_poses_reach_a_node_that_took_over_an_id(scene):
     assert_squares(show(scene), {1: (2, 0), 2: (-2, 0)})
 
 
+def test_columns_of_poses_reach_their_own_nodes_whatever_came_before(join):
+    dice, clients = np.random.default_rng(5), [join(), join()]
+    expected = [{}, {}]
+    for client, own in zip(clients, expected, strict=True):
+        for id in dice.permutation(np.arange(1, 41)).tolist():
+            # A node with morph weights keeps its pose elsewhere.
+            client.send("node.create", id=id, **({"morph_weights": f32([1])} if id % 5 else {}))
+            own[id] = np.eye(4)
+    whole = list(range(1, 41))
+    for ids in [whole, whole, [*whole[:-2], 40, 39], whole[:17], whole[:17], whole * 2, [3, 4, 3]]:
+        for client, own in zip(clients, expected, strict=True):
+            places, axes = dice.normal(size=(2, len(ids), 3))
+            turns = [np.multiply(quaternion(axis, 50), dice.uniform(0.1, 9)) for axis in axes]
+            client.send("node.poses", ids=u32(ids), position=f32(places), rotation_xyzw=f32(turns))
+            client.commit()
+            for id, place, axis in zip(ids, places, axes, strict=True):
+                own[id] = transform(place, axis, 50)
+            for id, matrix in own.items():
+                found = client.call("node.transform", node=id)["local_matrix"]
+                np.testing.assert_allclose(np.reshape(found, (4, 4)).T, matrix, atol=1e-6)
+
+
+def test_the_same_poses_are_refused_once_a_node_has_gone_with_its_parent(scene):
+    scene.send("node.create", id=1)
+    scene.send("node.create", id=2, parent=1)
+    poses = {"ids": u32([2]), "position": f32([2, 0, 0])}
+    scene.send("node.poses", **poses)
+    scene.commit()
+    scene.send("destroy", id=1)
+    scene.send("node.poses", **poses)
+    assert [(error["code"], error["id"]) for error in scene.commit_errors()] == [("unknown_id", 2)]
+
+
 def test_a_scene_far_from_the_origin_is_as_sharp_as_one_near_it(scene):
     x, y, z = 6_378_137.25, -1e9, 40_000_000.5
     add_square(scene, 1, x + 1.1, y, z)
