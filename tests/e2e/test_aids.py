@@ -153,3 +153,13 @@ def test_picking_with_a_radius_finds_points_and_lines_that_nothing_hides(scene, 
     assert point["position"] == pytest.approx([3, 1, 0])
     assert line["position"] == pytest.approx([-0.95, -2, 0])
     assert [hit["id"] for hit in [near(3.2, 1, 0), near(3.5, 1), near(-2, 2)]] == [4, 4, 3]
+
+
+def test_of_points_in_one_place_the_older_node_is_picked(scene):
+    add_mesh(scene, 10, {"position": [[1, 1, 0]]}, primitive="points")
+    scene.send("node.create", id=1)
+    scene.send("node.create", id=2, mesh=10)
+    scene.send("destroy", id=1)
+    scene.send("node.create", id=3, mesh=10)  # in the memory that node 1 has left
+    scene.commit()
+    assert pick(scene, 1, 1, radius=4)["id"] == 2

@@ -5,7 +5,7 @@ import pytest
 
 from harness import NO_INSTANCE, WITH_NORMAL, f32, rows, u8, u32
 from jumble import Jumble, hills
-from reference import crossings, quaternion, unit
+from reference import crossings, moved, quaternion, transform, unit
 from scenes import (
     ABOVE,
     CORNERS,
@@ -252,6 +252,57 @@ def test_rays_agree_with_brute_force_through_random_edits(client, centre):
             struck.add(key)
         jumble.edit()
     assert len(struck) > 50
+
+
+@pytest.mark.parametrize("scale", [0.05, 20])
+@pytest.mark.parametrize("shown_as", ["nodes", "instances", "triangles"])
+def test_a_sweep_from_amid_many_things_agrees_with_brute_force(scene, shown_as, scale):
+    dice = np.random.default_rng(2)
+    places = dice.uniform(-6, 6, (700, 3)).astype("f4")
+    faces = CORNERS[[[0, 1, 2], [0, 2, 3]]] + places[:, None, None].astype(float)
+    stretch = [scale, 2 * scale, scale]
+    frame = {"position": [3, 2, 1], "rotation_xyzw": quaternion([1, 2, 3], 40), "scale": stretch}
+    if shown_as == "nodes":
+        scene.send("node.create", id=1, **frame)
+        for id, place in enumerate(places.tolist(), 2000):
+            add_square(scene, id, *place, parent=1)
+    elif shown_as == "instances":
+        scene.send("instances.create", id=SET, position=f32(places))
+        scene.send("node.create", id=1, mesh=SQUARE, instances=SET, **frame)
+    else:
+        add_mesh(scene, 10, {"position": faces.reshape(-1, 3, 3)})
+        scene.send("node.create", id=1, mesh=10, **frame)
+    scene.commit()
+
+    triangles = moved(transform([3, 2, 1], [1, 2, 3], 40, stretch), faces.reshape(-1, 3, 3))
+    directions = dice.normal(size=(300, 3)).astype("f4")
+    for offset, reach in [(0, 3 * scale), (4 * scale, 99 * scale)]:
+        origin = [3 + offset, 2, 1]
+        nearest = np.array(
+            [crossings(origin, unit(each), triangles).min() for each in directions.tolist()]
+        )
+        expected = np.where(nearest <= reach, nearest, np.inf)
+        assert 40 < np.isfinite(expected).sum() < 280
+        hits = sweep(scene, directions, origin=origin, max_distance=reach)
+        np.testing.assert_allclose(hits["distance"], expected, 1e-4)
+
+
+@pytest.mark.parametrize("between", [0, 63])  # at 63, the two are remembered in the same slot
+def test_a_sweep_tells_apart_two_nodes_that_share_their_instances(scene, between):
+    places = np.random.default_rng(3).uniform(-6, 6, (700, 3)).astype("f4")
+    scene.send("instances.create", id=SET, position=f32(places))
+    add_square(scene, 1, 5, instances=SET)
+    for id in range(2000, 2000 + between):
+        scene.send("node.create", id=id)
+    add_square(scene, 2, -4, z=3, instances=SET)
+    scene.commit()
+    centres = np.concatenate([places + shift for shift in np.array([[5, 0, 0], [-4, 0, 3]])])
+    triangles = (CORNERS[[[0, 1, 2], [0, 2, 3]]] + centres[:, None, None]).reshape(-1, 3, 3)
+    directions = np.random.default_rng(4).normal(size=(300, 3)).astype("f4")
+    expected = [crossings([0, 0, 0], unit(each), triangles).min() for each in directions.tolist()]
+    hits = sweep(scene, directions)
+    np.testing.assert_allclose(hits["distance"], expected, 1e-4)
+    assert set(hits["label"]) == {0, 1, 2}
 
 
 @pytest.mark.parametrize(
