@@ -23,13 +23,12 @@ static void set_packed_rotation(pose *local, uint32_t bits) {
     pose_set_rotation(local, q[0], q[1], q[2], q[3]);
 }
 
-static void fetch_ahead(const graph *tree, const uint32_t *places, size_t row, size_t count) {
-    if (row + POSES_AHEAD < count)
-        __builtin_prefetch(&graph_node(tree, places[row + POSES_AHEAD])->flags);
+static void fetch_pose(const graph *tree, uint32_t place) {
+    __builtin_prefetch(&graph_node(tree, place)->flags);
 }
 
-static void set_poses(graph *tree, const uint32_t *places, wire_poses *args) {
-    size_t count = args->ids.value.count;
+static void set_poses(graph *tree, const uint32_t *places, wire_poses *args, size_t first,
+                      size_t end) {
     const unaligned_f32 *near = args->position.value.data, *turn = args->rotation_xyzw.value.data;
     const unaligned_f64 *far = args->position_f64.value.data;
     const unaligned_u16 *steps = args->position_u16.value.data;
@@ -37,8 +36,8 @@ static void set_poses(graph *tree, const uint32_t *places, wire_poses *args) {
     wire_grid grid = wire_grid_of(WIRE_POSE_FIELDS(args));
     bool resets_position = args->position.nil || args->position_f64.nil || args->position_u16.nil;
     bool resets_rotation = args->rotation_xyzw.nil || args->rotation_u32.nil;
-    for (size_t i = 0; i < count; i++) {
-        fetch_ahead(tree, places, i, count);
+    for (size_t i = first; i < end; i++) {
+        if (i + POSES_AHEAD < end) fetch_pose(tree, places[i + POSES_AHEAD]);
         pose *local = node_own_pose(graph_node(tree, places[i]));
         if (near)
             local->position = (vector){near[3 * i], near[3 * i + 1], near[3 * i + 2]};
@@ -61,28 +60,56 @@ static void set_poses(graph *tree, const uint32_t *places, wire_poses *args) {
     }
 }
 
-/* The same for the usual columns. The square roots and divisions, which would take most of the
- * time, are done apart for a run of rows, and so several at once. */
-HOT_LOOP static void set_float_poses(graph *tree, const uint32_t *places, size_t count,
-                                     const unaligned_f32 *near, const unaligned_f32 *turn) {
-    enum { RUN = 16 };
-    for (size_t first = 0; first < count; first += RUN) {
-        size_t rows = MIN(count - first, RUN);
-        double shrink[RUN];
-        for (size_t i = 0; i < rows; i++) {
-            const unaligned_f32 *q = turn + 4 * (first + i);
-            shrink[i] = rotation_shrink(q[0], q[1], q[2], q[3]);
-        }
-        for (size_t i = first; i < first + rows; i++) {
-            fetch_ahead(tree, places, i, count);
-            pose *local = node_own_pose(graph_node(tree, places[i]));
-            double rotation[4];
-            for (int k = 0; k < 4; k++) rotation[k] = turn[4 * i + k] * shrink[i - first];
-            local->position = (vector){near[3 * i], near[3 * i + 1], near[3 * i + 2]};
-            memcpy(local->rotation, rotation, sizeof rotation);
-            node_moved(tree, places[i]);
-        }
+/* ---- The same for the usual columns, as quickly as can be ---- */
+
+enum { RUN_ROWS = 16 };
+
+typedef struct {
+    const uint32_t *places;
+    const unaligned_f32 *near, *turn;
+} float_rows;
+
+static void store_row(pose *local, float_rows rows, size_t i, double shrink) {
+    typedef double double4 __attribute__((vector_size(32)));
+    double4 rotation = __builtin_convertvector(float4_load(rows.turn + 4 * i), double4) * shrink;
+    local->position = (vector){rows.near[3 * i], rows.near[3 * i + 1], rows.near[3 * i + 2]};
+    memcpy(local->rotation, &rotation, sizeof rotation);
+}
+
+/* The square roots and divisions come first, so that several are done at once. False, with nothing
+ * moved, if a node has extras. */
+static bool set_run(graph *tree, float_rows rows) {
+    node *nodes = tree->nodes.items;
+    uint32_t any = 0, all = UINT32_MAX;
+    for (size_t i = 0; i < RUN_ROWS; i++) {
+        any |= nodes[rows.places[i]].flags;
+        all &= nodes[rows.places[i]].flags;
     }
+    if (any & NODE_EXTENDED) return false;
+    double shrink[RUN_ROWS];
+#pragma GCC unroll 1
+    for (size_t i = 0; i < RUN_ROWS; i++) {
+        const unaligned_f32 *q = rows.turn + 4 * i;
+        shrink[i] = rotation_shrink(q[0], q[1], q[2], q[3]);
+    }
+#pragma GCC unroll 1
+    for (size_t i = 0; i < RUN_ROWS; i++)
+        store_row(&nodes[rows.places[i]].local, rows, i, shrink[i]);
+    for (size_t i = 0; !(all & NODE_STALE && all & NODE_LISTED) && i < RUN_ROWS; i++)
+        graph_mark(tree, rows.places[i]);
+    return true;
+}
+
+HOT_LOOP static void set_float_poses(graph *tree, const uint32_t *places, wire_poses *args) {
+    size_t count = args->ids.value.count, first = 0;
+    const unaligned_f32 *near = args->position.value.data, *turn = args->rotation_xyzw.value.data;
+    for (; first + RUN_ROWS <= count; first += RUN_ROWS) {
+        for (size_t i = 0; first + POSES_AHEAD + RUN_ROWS <= count && i < RUN_ROWS; i++)
+            fetch_pose(tree, places[first + POSES_AHEAD + i]);
+        if (!set_run(tree, (float_rows){places + first, near + 3 * first, turn + 4 * first}))
+            set_poses(tree, places, args, first, first + RUN_ROWS);
+    }
+    set_poses(tree, places, args, first, count);
 }
 
 bool node_poses(edit *change, const wire_poses *given) {
@@ -97,10 +124,9 @@ bool node_poses(edit *change, const wire_poses *given) {
         if (!ids_find_nodes(change->objects, args.ids.value, all->indices.items, &change->error))
             return false;
     }
-    const void *near = args.position.value.data, *turn = args.rotation_xyzw.value.data;
-    if (near && turn)
-        set_float_poses(edit_graph(change), places, count, near, turn);
+    if (wire_has(args.position) && wire_has(args.rotation_xyzw))
+        set_float_poses(edit_graph(change), places, &args);
     else
-        set_poses(edit_graph(change), places, &args);
+        set_poses(edit_graph(change), places, &args, 0, count);
     return true;
 }
