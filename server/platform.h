@@ -26,6 +26,10 @@ typedef enum {
 
 socket_state platform_socket_state(const uv_handle_t *socket);
 
+/* From now on a TCP socket counts as readable only with so many bytes, or at its end. A system may
+ * ignore this. */
+void platform_await_bytes(const uv_handle_t *socket, int bytes);
+
 /* Binds a Unix socket that only this user can reach. Returns a libuv status. */
 int platform_bind_unix(uv_pipe_t *socket, const wire_address *address);
 

@@ -36,6 +36,12 @@ void platform_trim_memory(void) {
     malloc_trim(0);
 }
 
+void platform_await_bytes(const uv_handle_t *socket, int bytes) {
+    int descriptor;
+    if (!uv_fileno(socket, &descriptor))
+        setsockopt(descriptor, SOL_SOCKET, SO_RCVLOWAT, &bytes, sizeof bytes);
+}
+
 socket_state platform_socket_state(const uv_handle_t *socket) {
     struct pollfd query = {.events = POLLIN | POLLRDHUP};
     if (uv_fileno(socket, &query.fd) || poll(&query, 1, 0) < 1) return SOCKET_QUIET;

@@ -25,6 +25,10 @@ void platform_trim_memory(void) {
     _heapmin();
 }
 
+void platform_await_bytes(const uv_handle_t *socket, int bytes) {
+    (void)socket, (void)bytes;
+}
+
 /* Winsock's POLLHUP is Linux's POLLRDHUP. */
 socket_state platform_socket_state(const uv_handle_t *socket) {
     uv_os_fd_t handle;

@@ -49,6 +49,7 @@ struct connection {
 
     chore intake_chore, outlet_chore, tidying_chore;
     pacing reads;
+    int awaited_bytes; /* before the socket counts as readable; 0 for any */
 };
 
 /* With a socket to accept into. NULL if memory ran out. */

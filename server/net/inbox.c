@@ -68,6 +68,11 @@ wire_span inbox_rest(const inbox *received) {
                        received->filled - received->start};
 }
 
+uint64_t inbox_missing(const inbox *received) {
+    size_t partial = received->filled - received->start;
+    return MAX(received->scanner.length, partial) - partial;
+}
+
 wire_scan_status inbox_next(inbox *received, wire_message *message, wire_error *error) {
     wire_span rest = inbox_rest(received);
     wire_scan_status status =

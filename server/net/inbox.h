@@ -22,5 +22,8 @@ uv_buf_t inbox_room(inbox *received, block_pool *pool);
 /* What has arrived beyond the last whole message. */
 wire_span inbox_rest(const inbox *received);
 
+/* How many more bytes that message is known to have. */
+uint64_t inbox_missing(const inbox *received);
+
 /* The next whole message, which lies in `current`. */
 wire_scan_status inbox_next(inbox *received, wire_message *message, wire_error *error);

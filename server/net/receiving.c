@@ -5,6 +5,9 @@
 #include "server/net/intake.h"
 #include "server/net/sending.h"
 #include "server/net/tidying.h"
+#include "server/platform.h"
+
+enum { LEAST_AWAITED = 256 << 10, MOST_AWAITED = 1 << 20 };
 
 /* Where the peer's next bytes go, once any encryption is off them. Empty if it has left. */
 static uv_buf_t plain_room(connection *client) {
@@ -98,6 +101,19 @@ static void refuse_plain(connection *client) {
                               .message = "this port speaks TLS; use tls:// in place of tcp://"});
 }
 
+/* Waking this thread for each packet of a large message takes a quarter of a local sender's time.
+ * Only bytes that must come are waited for, so this is called after every read. */
+static void await_bulk(connection *client, bool sorted) {
+    bool is_plain =
+        client->socket.handle.type == UV_TCP && !client->encryption && !client->compression;
+    uint64_t missing =
+        sorted && is_plain && !connection_has_left(client) ? inbox_missing(&client->received) : 0;
+    int awaited = missing < LEAST_AWAITED ? 0 : (int)MIN(missing, MOST_AWAITED);
+    if (awaited != client->awaited_bytes)
+        platform_await_bytes(&client->socket.handle, MAX(awaited, 1));
+    client->awaited_bytes = awaited;
+}
+
 static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *room) {
     connection *client = socket->data;
     if (size > 0) counters.bytes_received += (uint64_t)size;
@@ -110,7 +126,9 @@ static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *room) {
             plain_received(client, (size_t)size);
         else if (!encryption_receive(client->encryption, (wire_span){room->base, (size_t)size}))
             refuse_plain(client);
-        if (!sort_received(client)) uv_read_stop(socket);
+        bool sorted = sort_received(client);
+        if (!sorted) uv_read_stop(socket);
+        await_bulk(client, sorted);
         hang_up_review(client);
     }
     sending_resume(client);
