@@ -7,7 +7,7 @@
 #include "server/net/tidying.h"
 #include "server/platform.h"
 
-enum { LEAST_AWAITED = 256 << 10, MOST_AWAITED = 1 << 20 };
+enum { LEAST_AWAITED = 256 << 10, MOST_AWAITED = 2 << 20 };
 
 /* Where the peer's next bytes go, once any encryption is off them. Empty if it has left. */
 static uv_buf_t plain_room(connection *client) {

@@ -118,7 +118,7 @@ def test_a_frame_split_at_any_byte_has_the_same_effect(scene, server):
             assert_squares(look(scene), {1: (x, 0)})
 
 
-@pytest.mark.parametrize("tail", [1, 100_000, 300_000, 1_100_000])
+@pytest.mark.parametrize("tail", [1, 100_000, 300_000, 2_200_000])
 def test_the_end_of_a_large_message_is_read_however_little_of_it_comes_last(client, server, tail):
     message = notification("buffer.create", id=1, data=bytes(3 << 20))
     with server.connect(private=True) as other:
