@@ -267,8 +267,8 @@ static bool order_found(culler *out, const graph *tree) {
     if (out->found.count < words) return true;
     if (!reserve_bits(out, words)) return false;
     uint64_t *bits = out->chosen.items;
-    array_each(place, &out->found) bits[*place / 64] |= UINT64_C(1) << *place % 64;
     uint32_t *next = out->found.items;
+    for (size_t i = 0; i < out->found.count; i++) bits[next[i] / 64] |= UINT64_C(1) << next[i] % 64;
     for (uint32_t word = 0; word < words; word++)
         for (; bits[word]; bits[word] &= bits[word] - 1)
             *next++ = 64 * word + (uint32_t)__builtin_ctzll(bits[word]);
