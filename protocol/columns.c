@@ -20,7 +20,7 @@ HOT_LOOP static bool floats_sound(const unaligned_f32 *values, size_t count) {
 
 HOT_LOOP static bool doubles_sound(const unaligned_f64 *values, size_t count) {
     int unsound = 0;
-    for (size_t i = 0; i < count; i++) unsound |= !(fabs(values[i]) <= WIRE_HUGE);
+    for (size_t i = 0; i < count; i++) unsound |= !(fabs(values[i]) <= WIRE_HUGE_NARROWED);
     return !unsound;
 }
 
@@ -73,7 +73,7 @@ bool wire_check_column(const wire_field *field, wire_rows rows, wire_error *erro
     for (size_t i = 0; i < field->width; i++) {
         double value = field->scalar == WIRE_SCALAR_F64 ? ((const unaligned_f64 *)row)[i]
                                                         : ((const unaligned_f32 *)row)[i];
-        if (!(fabs(value) <= WIRE_HUGE))
+        if (!(fabs(value) <= WIRE_HUGE_NARROWED))
             return wire_fail(error, WIRE_BAD_ARGUMENT,
                              "%s row %zu holds %g; numbers must be finite and within %g",
                              field->key, index, value, WIRE_HUGE);

@@ -8,6 +8,8 @@
 
 /* No real on the wire is larger, so that any of them can be narrowed to a float. */
 #define WIRE_HUGE 1e30
+/* Narrowing rounds it up. That is accepted too, or a keyframe could not say what a scene keeps. */
+#define WIRE_HUGE_NARROWED ((double)(float)WIRE_HUGE)
 
 /* No key is less, so a number that names a node is plainly either an id or a key. */
 #define WIRE_LEAST_KEY (UINT64_C(1) << 48)

@@ -114,8 +114,9 @@ static bool as_real(const msgpack_object *value, double *out) {
 
 static bool read_real(wire_reading *reading, const wire_field *field, const msgpack_object *value,
                       double *out) {
-    double min = wire_field_has_range(field) ? field->min : -WIRE_HUGE;
-    double max = wire_field_has_range(field) ? field->max : WIRE_HUGE;
+    double min = wire_field_has_range(field) ? field->min : -WIRE_HUGE_NARROWED;
+    double max =
+        wire_field_has_range(field) && field->max != WIRE_HUGE ? field->max : WIRE_HUGE_NARROWED;
     if (field->type == WIRE_TYPE_COLOR) min = 0, max = 1;
 
     if (!as_real(value, out)) return refuse(reading, value, "be a number");

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from harness import ROOT, Server, f32
+from harness import ROOT, Server, f32, u32
 from scenes import (
     BLACK,
     CORNER_UVS,
@@ -219,6 +219,16 @@ def test_code_without_its_function_is_refused_and_the_id_stays_free(scene):
     add_skin(scene, surface("s.color.gb = vec2(0);"))
     add_square(scene, NODE, skin=SKIN)
     assert_plane(show(scene).color, [(RED, square())], BLACK)
+
+
+def test_the_largest_real_is_still_accepted_as_the_float_that_a_keyframe_gives_back(scene):
+    kept = float(np.float32(1e30))
+    assert kept > 1e30
+    shader = surface("") | {"uniforms": [{"name": "gain", "type": "vec2"}]}
+    add_skin(scene, shader, uniforms=[{"name": "gain", "value": [kept, -kept]}], sway=kept)
+    scene.send("node.create", id=NODE)
+    scene.send("node.poses", ids=u32([NODE]), position_f64=np.array([kept, 0, 0]).tobytes())
+    assert scene.commit_errors() == []
 
 
 def test_a_skin_cannot_set_a_uniform_that_its_shader_lacks(scene):
