@@ -1,5 +1,7 @@
 #include "client/platform.h"
 
+#include "base/loopback.h"
+
 #include <errno.h>
 #include <math.h>
 #include <netdb.h>
@@ -46,6 +48,7 @@ void rwi_socket_wait(rwi_socket socket, bool sending, double deadline) {
 
 /* Asking again is how a connection in progress reports its outcome. */
 static rwi_io connect_by(rwi_socket socket, const struct addrinfo *peer, double deadline) {
+    if (loopback_holds(peer->ai_addr)) loopback_send_unpaced(socket);
     while (connect(socket, peer->ai_addr, peer->ai_addrlen) && errno != EISCONN) {
         bool queue_full = errno == EAGAIN; /* a Unix socket's, which poll cannot watch */
         if (!queue_full && errno != EINPROGRESS && errno != EALREADY) return RWI_IO_FAILED;

@@ -4,7 +4,6 @@
 #include "server/libuv.h"
 
 #include <stdio.h>
-#include <string.h>
 
 access_level access_of_token(const access_desc *access, wire_span given) {
     int full = wire_secret_matches(access->token, given);
@@ -19,12 +18,4 @@ bool access_make_token(access_token *made) {
     if (uv_random(NULL, NULL, bits, sizeof bits, 0, NULL)) return false;
     for (size_t i = 0; i < sizeof bits; i++) snprintf(made->text + 2 * i, 3, "%02x", bits[i]);
     return true;
-}
-
-bool access_is_loopback(const struct sockaddr *address) {
-    static const uint8_t IPV6[16] = {[15] = 1}, MAPPED_IPV4[13] = {[10] = 0xFF, 0xFF, 127};
-    if (address->sa_family == AF_INET)
-        return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == 127;
-    const void *bytes = &((const struct sockaddr_in6 *)address)->sin6_addr;
-    return !memcmp(bytes, IPV6, sizeof IPV6) || !memcmp(bytes, MAPPED_IPV4, sizeof MAPPED_IPV4);
 }

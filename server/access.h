@@ -3,8 +3,6 @@
 
 #include "protocol/address.h"
 
-struct sockaddr;
-
 enum { ACCESS_LEAST_TOKEN = 16, ACCESS_HELLO_SECONDS = 5 };
 
 #define ACCESS_RECIPE "make one with `(umask 077; openssl rand -hex 32 > token)`"
@@ -36,6 +34,3 @@ access_level access_of_token(const access_desc *access, wire_span given);
 
 /* 128 random bits. False if the system gives none. */
 bool access_make_token(access_token *made);
-
-/* A wildcard, such as 0.0.0.0, is not. */
-bool access_is_loopback(const struct sockaddr *address);

@@ -30,6 +30,9 @@ socket_state platform_socket_state(const uv_handle_t *socket);
  * ignore this. */
 void platform_await_bytes(const uv_handle_t *socket, int bytes);
 
+/* For a socket that is about to listen on loopback, and the connections that it will accept. */
+void platform_send_unpaced(const uv_tcp_t *socket);
+
 /* Binds a Unix socket that only this user can reach. Returns a libuv status. */
 int platform_bind_unix(uv_pipe_t *socket, const wire_address *address);
 

@@ -1,5 +1,7 @@
 #include "server/platform.h"
 
+#include "base/loopback.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -40,6 +42,11 @@ void platform_await_bytes(const uv_handle_t *socket, int bytes) {
     int descriptor;
     if (!uv_fileno(socket, &descriptor))
         setsockopt(descriptor, SOL_SOCKET, SO_RCVLOWAT, &bytes, sizeof bytes);
+}
+
+void platform_send_unpaced(const uv_tcp_t *socket) {
+    int descriptor;
+    if (!uv_fileno((const uv_handle_t *)socket, &descriptor)) loopback_send_unpaced(descriptor);
 }
 
 socket_state platform_socket_state(const uv_handle_t *socket) {

@@ -29,6 +29,10 @@ void platform_await_bytes(const uv_handle_t *socket, int bytes) {
     (void)socket, (void)bytes;
 }
 
+void platform_send_unpaced(const uv_tcp_t *socket) {
+    (void)socket;
+}
+
 /* Winsock's POLLHUP is Linux's POLLRDHUP. */
 socket_state platform_socket_state(const uv_handle_t *socket) {
     uv_os_fd_t handle;

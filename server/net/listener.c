@@ -1,5 +1,6 @@
 #include "server/net/listener.h"
 
+#include "base/loopback.h"
 #include "server/log.h"
 #include "server/net/arrival.h"
 #include "server/net/gate.h"
@@ -41,13 +42,15 @@ enum { NEEDS_TOKEN = 1 };
 
 static int bind_if_guarded(network *net, uv_tcp_t *socket, const wire_address *address,
                            const struct sockaddr *resolved) {
-    bool exposed = !access_is_loopback(resolved);
+    bool exposed = !loopback_holds(resolved);
     if (exposed && !access_needs_token(&net->access)) return NEEDS_TOKEN;
     if (exposed && address->transport == WIRE_TCP)
         log_event(LOG_WARNING, "tokens and scenes cross the network unencrypted; consider tls://",
                   {"host", .text = address->host});
     uv_tcp_init(&net->loop, socket);
-    return uv_tcp_bind(socket, resolved, 0);
+    int status = uv_tcp_bind(socket, resolved, 0);
+    if (!status && !exposed) platform_send_unpaced(socket);
+    return status;
 }
 
 static int listen_tcp(network *net, uv_tcp_t *socket, wire_address *address) {

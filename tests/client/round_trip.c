@@ -1,4 +1,4 @@
-/* For tests/e2e/test_tls.py: round-trip ADDRESS plain|compressed
+/* For the tests in tests/e2e: round-trip ADDRESS plain|compressed
  *
  * It sends noise as textures, several ahead of their pictures, and says whether those are the same.
  * Then it goes on sending until the connection fails, and says why. SIGPIPE would kill it. */

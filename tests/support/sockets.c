@@ -1,5 +1,7 @@
 #include "tests/support/sockets.h"
 
+#include "base/loopback.h"
+
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
@@ -14,14 +16,20 @@ static int discard(int doomed) {
     return -1;
 }
 
-static int listen_at(const struct sockaddr *place, socklen_t size) {
+static int socket_for(const struct sockaddr *place) {
     int made = socket(place->sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (made >= 0 && loopback_holds(place)) loopback_send_unpaced(made);
+    return made;
+}
+
+static int listen_at(const struct sockaddr *place, socklen_t size) {
+    int made = socket_for(place);
     if (made < 0) return -1;
     return bind(made, place, size) || listen(made, BACKLOG) ? discard(made) : made;
 }
 
 static int connect_to(const struct sockaddr *place, socklen_t size) {
-    int made = socket(place->sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int made = socket_for(place);
     if (made < 0) return -1;
     return connect(made, place, size) ? discard(made) : made;
 }

@@ -1,5 +1,5 @@
 /* Blocking sockets on this machine. Each call returns -1 if it fails. Over TCP, small writes are
- * sent at once. */
+ * sent at once and nothing is paced, as with renderwire's own. */
 #pragma once
 
 /* On a free port of 127.0.0.1. */

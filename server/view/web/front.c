@@ -1,6 +1,7 @@
 /* The web port: one thread serves every connection, and never waits for any of them. */
 #include "server/view/fronts.h"
 
+#include "base/loopback.h"
 #include "server/view/web/assets.h"
 #include "server/view/web/library_log.h"
 #include "server/view/web/routes.h"
@@ -137,7 +138,7 @@ static int resolve(const char *host, char address[INET6_ADDRSTRLEN], bool *is_lo
         const struct addrinfo *chosen = lookup.addrinfo;
         while (chosen->ai_family != AF_INET && chosen->ai_next) chosen = chosen->ai_next;
         status = uv_ip_name(chosen->ai_addr, address, INET6_ADDRSTRLEN);
-        *is_loopback = access_is_loopback(chosen->ai_addr);
+        *is_loopback = loopback_holds(chosen->ai_addr);
         uv_freeaddrinfo(lookup.addrinfo);
     }
     uv_loop_close(&loop);
