@@ -4,7 +4,7 @@
 #include <math.h>
 
 rw_status rw_set_time(rw_client *client, double seconds) {
-    if (!(fabs(seconds) <= WIRE_HUGE))
+    if (!(fabs(seconds) <= WIRE_HUGE_NARROWED))
         return rwi_refuse(client, RW_ERR_BAD_ARGUMENT, WIRE_COMMIT, 0,
                           "time is %g; it must be finite and within %g", seconds, WIRE_HUGE);
     client->next_commit.time = (wire_real_slot)WIRE_GIVEN(seconds);

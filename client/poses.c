@@ -64,7 +64,8 @@ rw_status rwi_poses_flush(rw_client *client) {
 /* These comparisons are false for NaN. */
 
 static bool position_sound(rw_vec3 p) {
-    return fabs(p.x) <= WIRE_HUGE && fabs(p.y) <= WIRE_HUGE && fabs(p.z) <= WIRE_HUGE;
+    return fabs(p.x) <= WIRE_HUGE_NARROWED && fabs(p.y) <= WIRE_HUGE_NARROWED &&
+           fabs(p.z) <= WIRE_HUGE_NARROWED;
 }
 
 /* Narrower than the server's bounds, so that rounding to floats cannot carry it across them. */

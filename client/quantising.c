@@ -26,7 +26,7 @@ static inline double number_at(const void *column, bool wide, size_t index) {
     return wide ? ((const unaligned_f64 *)column)[index] : ((const unaligned_f32 *)column)[index];
 }
 
-/* False if a position is one that the server would refuse. */
+/* False if a position is beyond what a grid can name. */
 static bool find_box(wire_rows rows, bool wide, double *min, double *max) {
     double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
     bool sound = true;

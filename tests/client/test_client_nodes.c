@@ -127,6 +127,14 @@ TEST(a_bad_pose_is_refused_alone) {
     assert_int_equal(label_at(s, 2, 0), b.id);
 }
 
+TEST(the_largest_position_may_have_been_a_float) {
+    stage *s = *state;
+    rw_node far = stage_add(s, (rw_node_desc){0});
+    assert_status(rw_node_pose(s->client, far, (rw_vec3){0, -1e30F, 0}, NO_TURN), RW_OK);
+    assert_status(rw_set_time(s->client, 1e30F), RW_OK);
+    assert_status(rw_commit_wait(s->client, NULL), RW_OK);
+}
+
 TEST(a_node_gone_with_its_parent_is_reported_then_refused_alone) {
     stage *s = *state;
     rw_node parent = rw_node_create(s->client, NULL), neighbour = stage_add(s, (rw_node_desc){0});
@@ -194,6 +202,7 @@ int main(void) {
         stage_test(both_pose_calls_put_every_node_on_its_pixel),
         stage_test(far_poses_keep_their_precision),
         stage_test(a_bad_pose_is_refused_alone),
+        stage_test(the_largest_position_may_have_been_a_float),
         stage_test(a_node_gone_with_its_parent_is_reported_then_refused_alone),
         stage_test(a_camera_is_used_by_id_or_path_and_follows_updates),
         stage_test(a_camera_rides_on_a_node_with_either_axes),
