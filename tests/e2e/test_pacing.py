@@ -2,22 +2,21 @@
 
 import os
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from harness import BIN, Server
 from own_network import OUTER, beside, isolating
 
-SETTINGS = Path("/proc/sys/net/ipv4")
+SETTING = "/proc/sys/net/ipv4/tcp_congestion_control"
 TOKEN = {"RENDERWIRE_TOKEN": "full-0123456789abcdef"}
 
 
 def where_bbr_is_the_default():
-    if "bbr" not in (SETTINGS / "tcp_allowed_congestion_control").read_text().split():
+    command = [*isolating(), "sh", "-c", f'echo bbr > {SETTING} && exec "$@"', "sh"]
+    if subprocess.run([*command, "true"], check=False).returncode:
         pytest.skip("this system does not let a user choose BBR")
-    steps = f'echo bbr > {SETTINGS}/tcp_congestion_control && exec "$@"'
-    return [*isolating(), "sh", "-c", steps, "sh"]
+    return command
 
 
 @pytest.mark.parametrize(("host", "expected"), [("127.0.0.1", "reno"), (OUTER, "bbr")])
@@ -31,9 +30,9 @@ def test_the_systems_choice_stands_except_on_loopback(host, expected):
             text=True,
         ) as program,
     ):
-        assert program.stdout.readline() == "the same\n"
         listing = [*beside(server), "ss", "--tcp", "--info", "--numeric", "state", "established"]
         try:
+            assert program.stdout.readline() == "the same\n"
             words = subprocess.check_output(listing, text=True).split()
         finally:
             server.kill()

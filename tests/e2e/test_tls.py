@@ -85,8 +85,9 @@ def test_the_library_carries_as_much_and_outlives_its_server(how):
             text=True,
         ) as program,
     ):
-        assert program.stdout.readline() == "the same\n"
+        verdict = program.stdout.readline()
         server.kill()
+        assert verdict == "the same\n"
         assert "lost the connection" in program.stdout.read()
         assert program.wait(PATIENCE) == 0
 
