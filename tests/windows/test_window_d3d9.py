@@ -37,6 +37,15 @@ def test_the_window_shows_the_scene_resizes_and_takes_input(tmp_path, monkeypatc
         assert server.process.wait(PATIENCE) == 0, server.complaints()
 
 
+def test_closing_leaves_xinput_loaded():
+    """Unloading it crashes Wine 8, but too seldom for a test to wait for."""
+    with Server("--window", env={"WINEDEBUG": "-all,+loaddll"}) as server:
+        Desktop(os.environ["DISPLAY"]).window("default").close()
+        assert server.process.wait(PATIENCE) == 0, server.complaints()
+        trace = [line for line in server.complaints().splitlines() if "xinput1_4.dll" in line]
+    assert ["Unloaded" in line for line in trace] == [False]
+
+
 def test_the_window_answers_while_a_picture_never_comes(switched):
     with Server("--window", env=switched("lose_every=1", "lost_ms=3600000")):
         window = Desktop(os.environ["DISPLAY"]).window("default")

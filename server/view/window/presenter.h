@@ -21,7 +21,7 @@ typedef struct {
     placement layers[PRESENTER_LAYERS]; /* the lowest first */
 } composition;
 
-/* Sets GLFW's hints for a window that it can present to. */
+/* After `glfwInit`, readies GLFW for a window that it can present to. */
 void presenter_prepare(void);
 /* NULL on failure. */
 presenter *presenter_create(GLFWwindow *window);

@@ -30,6 +30,9 @@ static D3DPRESENT_PARAMETERS presentation(const presenter *of, int width, int he
 
 void presenter_prepare(void) {
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    /* `glfwTerminate` would unload this while Wine 8 still has a thread running in it. */
+    HMODULE pinned;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"xinput1_4.dll", &pinned);
 }
 
 presenter *presenter_create(GLFWwindow *window) {
