@@ -116,7 +116,7 @@ def test_other_mistakes_with_tokens_are_explained(tmp_path):
         assert "token-file" in said
         assert TOKEN not in said
     with Server(*NULL, "--token-file", secret_file(tmp_path, TOKEN.encode(), 0o644)) as server:
-        assert "chmod 600" in server.complaints()
+        wait_until(lambda: "chmod 600" in server.complaints())
 
 
 def test_no_token_is_logged_recorded_or_reported(tmp_path):

@@ -17,6 +17,7 @@ def undisturbed(d3d9):
 
 
 def resets(server):
+    """So far. The log may lag behind the pictures."""
     return server.complaints().count("has been reset")
 
 
@@ -24,9 +25,9 @@ def resets(server):
 def test_pictures_are_those_of_an_undisturbed_server(undisturbed, switched, period, report):
     with Server(env=switched(f"lose_every={period}")) as server:
         pictures = pageant.watch(server, FRAMES)
-        report(f"lost at every {period} of {FRAMES} pictures: {resets(server)} resets")
         # One reset may serve all three pictures that are on the device.
-        assert resets(server) >= FRAMES // 3
+        wait_until(lambda: resets(server) >= FRAMES // 3)
+        report(f"lost at every {period} of {FRAMES} pictures: {resets(server)} resets")
     for frame, (picture, expected) in enumerate(zip(pictures, undisturbed, strict=True), 1):
         assert (picture.frame, picture.time) == (frame, expected.time)
         assert_same(picture, expected)
@@ -63,7 +64,7 @@ def test_a_reset_that_the_driver_refuses_fails_one_picture_and_is_tried_again(sw
                 show(client)
             assert_same(show(client, planes=WITH_NORMAL), before)
         assert before.labels == {1}
-        assert resets(server) == 1
+        assert wait_until(lambda: resets(server)) == 1
 
 
 def test_a_client_may_leave_while_its_pictures_wait_for_the_device(undisturbed, switched):
